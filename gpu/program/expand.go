@@ -1,0 +1,291 @@
+package program
+
+import (
+	"fmt"
+	"slices"
+
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/workload"
+)
+
+// Labels of the steps that expansion adds.
+const (
+	StartupLabel = "CUDA start-up"
+	FinishLabel  = "GPU finishing"
+)
+
+// Expand validates a workload and turns it into a program. Its errors are
+// workload.Problems.
+func Expand(w workload.Workload) (*Program, error) {
+	if err := w.Validate(); err != nil {
+		return nil, err
+	}
+	e := newExpansion(w.Clone())
+	if w.Cold {
+		e.step = e.addStep(StartupLabel)
+		for _, stage := range []Primitive{InitDriver, CreateContext, LoadModule} {
+			e.call(stage, timeline.Startup)
+		}
+	}
+	for iteration := range w.Iterations {
+		if err := e.expandIteration(iteration); err != nil {
+			return nil, err
+		}
+	}
+	e.finish()
+	return e.Program, nil
+}
+
+type lifetime uint8
+
+const (
+	unallocated lifetime = iota
+	live
+	freed
+)
+
+// expansion is the state of one Expand, and its position in the workload.
+type expansion struct {
+	*Program
+	order     *order
+	places    []places
+	lifetimes []lifetime
+	graphs    map[string]int32
+	scratch   frontier
+
+	iteration, step int32
+	at              places
+}
+
+func newExpansion(w workload.Workload) *expansion {
+	e := &expansion{Program: &Program{Workload: w}, graphs: map[string]int32{}}
+	e.places = e.declare()
+	e.order = newOrder(&e.Plan)
+	e.lifetimes = make([]lifetime, len(e.Buffers))
+	e.scratch = newFrontier(len(e.Plan.Streams))
+	e.Plan.Threads = []string{"host"}
+
+	calls := 4 // start-up and the final wait
+	for _, step := range w.Steps {
+		calls += w.Iterations / step.Period() * step.Repeats()
+	}
+	e.Instructions = make([]Instruction, 0, calls)
+	e.Plan.Calls = make([]timeline.Call, 0, calls)
+	e.Plan.Activities = make([]timeline.Activity, 0, calls)
+	return e
+}
+
+func (e *expansion) addStep(label string) int32 {
+	e.at = places{stream: timeline.None, event: timeline.None, buffer: timeline.None}
+	e.Plan.Steps = append(e.Plan.Steps, timeline.Step{Label: label, Untimed: true, Added: true})
+	return int32(len(e.Plan.Steps) - 1)
+}
+
+func (e *expansion) expandIteration(iteration int) error {
+	e.iteration = int32(iteration)
+	steps := e.Workload.Steps
+	for i := 0; i < len(steps); i++ {
+		step := &steps[i]
+		if !step.RunsIn(iteration) {
+			continue
+		}
+		e.step, e.at = int32(i), e.places[i].inLane(int32(iteration%e.Workload.Lanes))
+		if step.Op == workload.Kernel && e.Workload.Graph {
+			i = e.replayGraph()
+			continue
+		}
+		for range step.Repeats() {
+			if err := e.checkLifetime(step); err != nil {
+				return err
+			}
+			e.expandStep(step)
+		}
+	}
+	return nil
+}
+
+func (e *expansion) checkLifetime(step *workload.Step) error {
+	if e.at.buffer == timeline.None || !e.Buffers[e.at.buffer].Dynamic {
+		return nil
+	}
+	var reason string
+	switch state := e.lifetimes[e.at.buffer]; {
+	case step.Op.CrossesLink() && e.Buffers[e.at.buffer].Memory == workload.PinEachTime:
+	case step.Op == workload.Alloc && state == live:
+		reason = "is still allocated: free it before allocating it again"
+	case step.Op == workload.Alloc:
+	case state == freed:
+		reason = "has been freed by then"
+	case state == unallocated:
+		reason = "is not allocated yet"
+	}
+	if reason == "" {
+		return nil
+	}
+	return e.Workload.Refuse(int(e.step), workload.FieldBuffer,
+		fmt.Sprintf("in iteration %d, the buffer %q %s", e.iteration+1, step.Buffer, reason))
+}
+
+func (e *expansion) expandStep(step *workload.Step) {
+	switch step.Op {
+	case workload.Kernel:
+		call := e.call(LaunchKernel, timeline.Launch)
+		e.issue(call, timeline.Activity{Kind: timeline.Kernel, Step: e.step})
+		e.blockIfLaunchBlocking(call)
+	case workload.Upload:
+		e.transfer(step, Upload, timeline.Upload)
+	case workload.Download:
+		e.transfer(step, Download, timeline.Download)
+	case workload.Copy:
+		call := e.call(DeviceCopy, timeline.Copy)
+		e.issue(call, timeline.Activity{Kind: timeline.DeviceCopy, Step: e.step, Bytes: step.Size.Bytes})
+	case workload.Sync:
+		e.sync(step)
+	case workload.Record:
+		e.call(RecordEvent, timeline.Enqueue)
+		e.order.record(e.at.stream, e.at.event)
+	case workload.Wait:
+		e.call(WaitEvent, timeline.Enqueue)
+		e.order.wait(e.at.stream, e.at.event)
+	case workload.Host:
+		if step.Sleep {
+			e.call(Sleep, timeline.Sleep)
+		} else {
+			e.call(Compute, timeline.Work)
+		}
+	case workload.Read:
+		e.call(Read, timeline.Read)
+	case workload.Write:
+		e.call(Write, timeline.Write)
+	case workload.Alloc:
+		e.alloc()
+	case workload.Free:
+		e.free()
+	}
+}
+
+// call appends a call at the current position and returns its index.
+func (e *expansion) call(do Primitive, kind timeline.CallKind) int32 {
+	stream := int32(timeline.None)
+	if kind == timeline.Launch || kind == timeline.Copy || kind == timeline.Enqueue || do == SyncStream {
+		stream = e.at.stream
+	}
+	e.Instructions = append(e.Instructions, Instruction{Do: do, Event: e.at.event, Activity: timeline.None})
+	e.Plan.Calls = append(e.Plan.Calls,
+		timeline.Call{Kind: kind, Step: e.step, Iteration: e.iteration, Stream: stream, Buffer: e.at.buffer})
+	return int32(len(e.Plan.Calls) - 1)
+}
+
+func (e *expansion) issue(call int32, activity timeline.Activity) {
+	index := int32(len(e.Plan.Activities))
+	activity.Call, activity.Stream = call, e.at.stream
+	e.Plan.Activities = append(e.Plan.Activities, activity)
+	if e.Instructions[call].Activity == timeline.None {
+		e.Instructions[call].Activity = index
+	}
+	e.order.issue(e.at.stream, index)
+}
+
+func (e *expansion) blockIfLaunchBlocking(call int32) {
+	if e.Workload.LaunchBlocking {
+		e.order.block(call, e.order.enter(e.at.stream))
+	}
+}
+
+var hostMemory = map[workload.Memory]timeline.Memory{
+	workload.Pageable: timeline.Pageable, workload.Fresh: timeline.Fresh,
+	workload.Pinned: timeline.Pinned, workload.PinEachTime: timeline.PinnedEachTime,
+}
+
+func (e *expansion) transfer(step *workload.Step, do Primitive, kind timeline.ActivityKind) {
+	memory := hostMemory[e.Buffers[e.at.buffer].Memory]
+	if memory == timeline.PinnedEachTime {
+		// As when a variable is bound anew: the old buffer goes when the next one comes.
+		if e.lifetimes[e.at.buffer] == live {
+			e.free()
+		}
+		e.alloc()
+		if do == Upload {
+			e.call(FillPinned, timeline.HostCopy)
+		}
+	}
+	call := e.call(do, timeline.Copy)
+	e.Plan.Calls[call].Async = step.Async
+	blocks := !step.Async || (do == Download && memory.IsPageable())
+	if blocks {
+		e.order.block(call, e.order.enter(e.at.stream))
+	} else if memory.IsPageable() {
+		e.order.link(call, e.order.enter(e.at.stream))
+		e.Plan.Calls[call].Returns = timeline.WhenStaged
+	}
+	e.issue(call, timeline.Activity{Kind: kind, Step: e.step, Bytes: step.Size.Bytes, Memory: memory})
+	if blocks {
+		e.order.finished[e.at.stream] = e.Instructions[call].Activity
+	}
+}
+
+func (e *expansion) sync(step *workload.Step) {
+	switch {
+	case step.Event != "":
+		e.order.block(e.call(SyncEvent, timeline.Sync), e.order.events[e.at.event])
+	case step.Stream != "":
+		e.order.block(e.call(SyncStream, timeline.Sync), e.order.enter(e.at.stream))
+	default:
+		e.order.block(e.call(SyncDevice, timeline.Sync), e.order.everything(e.scratch))
+	}
+}
+
+func (e *expansion) alloc() {
+	e.call(Alloc, timeline.Alloc)
+	e.lifetimes[e.at.buffer] = live
+}
+
+// free waits for the whole device, for pinned and device memory alike.
+func (e *expansion) free() {
+	e.order.block(e.call(Free, timeline.Free), e.order.everything(e.scratch))
+	e.lifetimes[e.at.buffer] = freed
+}
+
+// replayGraph launches the kernel steps from the current one on as one graph,
+// and returns the last step that it took.
+func (e *expansion) replayGraph() int {
+	var graph Graph
+	stream := e.Step(e.step).StreamName()
+	for i := e.step; int(i) < len(e.Workload.Steps); i++ {
+		step := e.Step(i)
+		if !step.RunsIn(int(e.iteration)) {
+			continue
+		} else if step.Op != workload.Kernel || step.StreamName() != stream {
+			break
+		}
+		graph.Steps = append(graph.Steps, i)
+		graph.Kernels += int32(step.Repeats())
+	}
+	// CUDA runs one replay of a graph at a time, so each lane's stream has its own.
+	key := fmt.Sprint(e.at.stream, graph.Steps)
+	index, known := e.graphs[key]
+	if !known {
+		index = int32(len(e.Graphs))
+		e.graphs[key], e.Graphs = index, append(e.Graphs, graph)
+	}
+	e.Graphs[index].Replays++
+
+	call := e.call(LaunchGraph, timeline.Launch)
+	e.Instructions[call].Graph = index
+	for _, step := range graph.Steps {
+		for range e.Step(step).Repeats() {
+			e.issue(call, timeline.Activity{Kind: timeline.Kernel, Step: step})
+		}
+	}
+	e.blockIfLaunchBlocking(call)
+	return int(graph.Steps[len(graph.Steps)-1])
+}
+
+// finish waits for whatever no step waited for, so that a run ends with host
+// and device both done.
+func (e *expansion) finish() {
+	if everything := e.order.everything(e.scratch); !slices.Equal(everything, e.order.finished) {
+		e.step = e.addStep(FinishLabel)
+		e.order.block(e.call(SyncDevice, timeline.Sync), everything)
+	}
+}

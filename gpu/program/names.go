@@ -1,0 +1,87 @@
+package program
+
+import (
+	"fmt"
+	"slices"
+
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/workload"
+)
+
+// places holds, for one step, the index of lane 0's stream, event and buffer.
+// Each lane's copy follows it; the default stream has only one.
+type places struct{ stream, event, buffer int32 }
+
+// declare gives every stream, event and buffer an index, and returns each step's.
+func (p *Program) declare() []places {
+	w := p.Workload
+	streams := map[string]int32{workload.DefaultStream: defaultStream}
+	events, buffers := map[string]int32{}, map[string]int32{}
+	p.Plan.Streams = []timeline.Stream{{Name: workload.DefaultStream, Legacy: true}}
+
+	all := make([]places, len(w.Steps))
+	for i, step := range w.Steps {
+		p.Plan.Steps = append(p.Plan.Steps, timeline.Step{Label: step.Title(), Untimed: step.Untimed})
+		at := places{event: timeline.None, buffer: timeline.None}
+		at.stream = p.perLane(streams, step.StreamName(), len(p.Plan.Streams), func(name string) {
+			blocking := slices.Contains(w.BlockingStreams, step.Stream)
+			p.Plan.Streams = append(p.Plan.Streams, timeline.Stream{Name: name, Blocking: blocking})
+		})
+		if step.Event != "" {
+			at.event = p.perLane(events, step.Event, len(p.Events), func(name string) { p.Events = append(p.Events, name) })
+		}
+		if step.Buffer != "" || step.Op.CrossesLink() {
+			at.buffer = p.declareBuffer(buffers, step)
+		}
+		all[i] = at
+	}
+	return all
+}
+
+// perLane returns the index of a name, adding one row for each lane when it is new.
+func (p *Program) perLane(known map[string]int32, name string, next int, add func(laneName string)) int32 {
+	if index, ok := known[name]; ok {
+		return index
+	}
+	known[name] = int32(next)
+	for lane := range p.Workload.Lanes {
+		if p.Workload.Lanes == 1 {
+			add(name)
+		} else {
+			add(fmt.Sprintf("%s[%d]", name, lane))
+		}
+	}
+	return int32(next)
+}
+
+func (p *Program) declareBuffer(known map[string]int32, step workload.Step) int32 {
+	name := step.Buffer
+	if name == "" {
+		name, known = step.Title(), map[string]int32{} // the step's own
+	}
+	first := p.perLane(known, name, len(p.Buffers), func(laneName string) {
+		p.Plan.Buffers = append(p.Plan.Buffers, laneName)
+		p.Buffers = append(p.Buffers, Buffer{Memory: p.Workload.MemoryOf(step)})
+	})
+	for lane := range int32(p.Workload.Lanes) {
+		buffer := &p.Buffers[first+lane]
+		buffer.Bytes = max(buffer.Bytes, step.Size.Bytes)
+		buffer.Dynamic = buffer.Dynamic || step.Op == workload.Alloc || buffer.Memory == workload.PinEachTime
+		buffer.Read = buffer.Read || step.Op == workload.Read
+		buffer.Written = buffer.Written || step.Op == workload.Write
+	}
+	return first
+}
+
+func (at places) inLane(lane int32) places {
+	if at.stream != defaultStream {
+		at.stream += lane
+	}
+	if at.event != timeline.None {
+		at.event += lane
+	}
+	if at.buffer != timeline.None {
+		at.buffer += lane
+	}
+	return at
+}

@@ -1,0 +1,92 @@
+// Package program expands a workload, once, into primitive CUDA calls and works
+// out what is ordered behind what. The GPU, the simulator and the code generator
+// all start from the Program, so they cannot disagree about what a step means;
+// the first two only add times to it.
+package program
+
+import (
+	"slices"
+	"time"
+
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/workload"
+)
+
+// Primitive is one thing that the host thread does.
+type Primitive uint8
+
+// The primitives.
+const (
+	LaunchKernel Primitive = iota
+	LaunchGraph
+	Upload   // followed by a sync of its stream, unless the call is Async
+	Download // likewise
+	DeviceCopy
+	SyncDevice
+	SyncStream
+	SyncEvent
+	RecordEvent
+	WaitEvent
+	Compute
+	Sleep
+	Read
+	Write
+	Alloc
+	Free
+	FillPinned // copies the data into a buffer that was pinned for this upload
+	InitDriver
+	CreateContext
+	LoadModule
+)
+
+// Instruction says how to carry out the call of the same index in Plan.Calls,
+// which holds its step, stream and buffer.
+type Instruction struct {
+	Do       Primitive
+	Event    int32 // for SyncEvent, RecordEvent and WaitEvent
+	Graph    int32 // for LaunchGraph
+	Activity int32 // the first activity that it issues, or timeline.None
+}
+
+// Buffer is one lane's copy of a host buffer or of a device allocation.
+type Buffer struct {
+	Memory  workload.Memory
+	Bytes   int64 // the most that any step needs
+	Dynamic bool  // made by Alloc instructions, not before the run
+	Read    bool  // by a read step
+	Written bool  // by a write step
+}
+
+// Graph is a run of kernel steps that one call replays.
+type Graph struct {
+	Steps   []int32
+	Kernels int32
+	Replays int32
+}
+
+// Program is a workload as primitive calls.
+type Program struct {
+	Workload     workload.Workload
+	Plan         timeline.Timeline // without times; its first steps are the workload's
+	Instructions []Instruction
+	Buffers      []Buffer // named in Plan.Buffers
+	Events       []string
+	Graphs       []Graph
+}
+
+// Step returns the workload step behind a call or an activity. Added steps have none.
+func (p *Program) Step(index int32) *workload.Step { return &p.Workload.Steps[index] }
+
+// NewTimeline returns a copy of the plan whose times can be filled in.
+func (p *Program) NewTimeline(source timeline.Source) *timeline.Timeline {
+	t := p.Plan
+	t.Source = source
+	t.Devices = []string{source.Device}
+	t.Calls = slices.Clone(t.Calls)
+	t.Activities = slices.Clone(t.Activities)
+	return &t
+}
+
+// Lead is how long a launch spends in the framework before it calls CUDA, given
+// what the call itself costs. A step's host time includes the call.
+func Lead(step *workload.Step, launch time.Duration) time.Duration { return max(step.Host-launch, 0) }

@@ -1,0 +1,111 @@
+package timeline
+
+import (
+	"fmt"
+	"slices"
+)
+
+// CallKind is what a call does.
+type CallKind uint8
+
+// The kinds of call.
+const (
+	Launch    CallKind = iota // queues a kernel, a graph or a memset
+	Copy                      // queues a transfer; a blocking copy includes its stream sync
+	Sync                      // waits for a device, a stream or an event
+	Enqueue                   // records an event, or makes a stream wait for one
+	Framework                 // a launching op's time outside its CUDA calls
+	Alloc
+	Free
+	HostCopy // fills a newly pinned buffer
+	Startup  // one-time cost: the driver, the context, loading modules
+	Work     // the host computes
+	Sleep
+	Read  // the host reads a buffer
+	Write // the host writes a buffer
+)
+
+// Returns is when a call gives control back.
+type Returns uint8
+
+// When calls return.
+const (
+	AtOnce     Returns = iota // unless the launch queue is full
+	WhenDone                  // after all that it is linked to, and its own work
+	WhenStaged                // once the driver holds a copy of a pageable source, which may take a wait
+)
+
+// DataCheck is what a real GPU showed of the data that a read or write touched.
+type DataCheck uint8
+
+// The outcomes of a data check.
+const (
+	Unchecked DataCheck = iota
+	DataRight
+	DataWrong
+)
+
+// ActivityKind is what the device does.
+type ActivityKind uint8
+
+// The kinds of activity.
+const (
+	Kernel ActivityKind = iota
+	Upload
+	Download
+	DeviceCopy
+	Memset
+)
+
+// IsTransfer reports whether the activity copies data.
+func (k ActivityKind) IsTransfer() bool { return k == Upload || k == Download || k == DeviceCopy }
+
+// Memory is the host memory at one end of a transfer.
+type Memory uint8
+
+// The kinds of host memory.
+const (
+	UnknownMemory Memory = iota // also for activities that use none
+	Pageable
+	Fresh // pageable, and never touched before
+	Pinned
+	PinnedEachTime
+)
+
+// IsPageable reports whether the driver must stage the transfer.
+func (m Memory) IsPageable() bool { return m == Pageable || m == Fresh }
+
+// Saved results spell these out, so that constants can be added in any order.
+var (
+	callKindNames = []string{"launch", "copy", "sync", "enqueue", "framework", "alloc", "free",
+		"host-copy", "startup", "work", "sleep", "read", "write"}
+	returnsNames      = []string{"at-once", "when-done", "when-staged"}
+	dataCheckNames    = []string{"unchecked", "right", "wrong"}
+	activityKindNames = []string{"kernel", "upload", "download", "device-copy", "memset"}
+	memoryNames       = []string{"unknown", "pageable", "fresh", "pinned", "pin-each-time"}
+)
+
+func unmarshalName[T ~uint8](into *T, names []string, text []byte) error {
+	index := slices.Index(names, string(text))
+	if index < 0 {
+		return fmt.Errorf("%q is not one of %q", text, names)
+	}
+	*into = T(index)
+	return nil
+}
+
+func (k CallKind) String() string     { return callKindNames[k] }
+func (k ActivityKind) String() string { return activityKindNames[k] }
+func (m Memory) String() string       { return memoryNames[m] }
+
+func (k CallKind) MarshalText() ([]byte, error)     { return []byte(k.String()), nil }
+func (r Returns) MarshalText() ([]byte, error)      { return []byte(returnsNames[r]), nil }
+func (d DataCheck) MarshalText() ([]byte, error)    { return []byte(dataCheckNames[d]), nil }
+func (k ActivityKind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+func (m Memory) MarshalText() ([]byte, error)       { return []byte(m.String()), nil }
+
+func (k *CallKind) UnmarshalText(b []byte) error     { return unmarshalName(k, callKindNames, b) }
+func (r *Returns) UnmarshalText(b []byte) error      { return unmarshalName(r, returnsNames, b) }
+func (d *DataCheck) UnmarshalText(b []byte) error    { return unmarshalName(d, dataCheckNames, b) }
+func (k *ActivityKind) UnmarshalText(b []byte) error { return unmarshalName(k, activityKindNames, b) }
+func (m *Memory) UnmarshalText(b []byte) error       { return unmarshalName(m, memoryNames, b) }

@@ -1,0 +1,146 @@
+// Package timeline is the record of one execution: what the host called, what
+// the device did, and what was ordered behind what. A measured run, a simulated
+// run and an imported trace all become a Timeline, and nothing else is analysed.
+//
+// Rows refer to one another by index, and hold no pointers, so that millions of
+// them cost the garbage collector nothing. Times are offsets on one clock.
+package timeline
+
+import (
+	"strings"
+	"time"
+)
+
+// None is the index that refers to no row.
+const None = -1
+
+// Timeline is one execution. Its JSON form is part of the saved result.
+type Timeline struct {
+	Source     Source     `json:"source"`
+	Steps      []Step     `json:"steps"`
+	Threads    []string   `json:"threads"`
+	Devices    []string   `json:"devices"`
+	Streams    []Stream   `json:"streams"`
+	Buffers    []string   `json:"buffers,omitempty"`
+	Names      []string   `json:"names,omitempty"` // kernel and API names; index 0 is "" where there are any
+	Calls      []Call     `json:"calls"`           // in start order on each thread, where they never overlap
+	Activities []Activity `json:"activities"`      // in stream order on each stream
+	Links      []Link     `json:"links,omitempty"` // in call order
+	Joins      []Join     `json:"joins,omitempty"` // in activity order
+}
+
+// Origin says how far a timeline's numbers can be trusted.
+type Origin string
+
+// The three origins. Every view and export shows one.
+const (
+	Measured  Origin = "measured"
+	Simulated Origin = "simulated"
+	Imported  Origin = "imported"
+)
+
+// Source says where a timeline came from.
+type Source struct {
+	Origin  Origin   `json:"origin"`
+	Device  string   `json:"device"`
+	Details []string `json:"details,omitempty"` // "PCIe 5 ×16", "driver 580"
+}
+
+// Caption is the device and its details on one line.
+func (s Source) Caption() string {
+	return strings.Join(append([]string{s.Device}, s.Details...), " · ")
+}
+
+// Step is a line of the user's program: a workload step, or a call site in a trace.
+type Step struct {
+	Label   string `json:"label"`
+	Site    string `json:"site,omitempty"`    // where a trace's label was called: "train_step, train.py"
+	Untimed bool   `json:"untimed,omitempty"` // outside every timer
+	Added   bool   `json:"added,omitempty"`   // not the user's: start-up, or the final wait for the device
+}
+
+// Stream is an ordered queue of work on a device.
+type Stream struct {
+	Name     string `json:"name"`
+	Device   int32  `json:"device,omitempty"`
+	Legacy   bool   `json:"legacy,omitempty"`   // the legacy default stream
+	Blocking bool   `json:"blocking,omitempty"` // ordered with the legacy default stream
+}
+
+// Call is a stretch of one host thread's time.
+type Call struct {
+	Start     time.Duration `json:"start_ns"`
+	End       time.Duration `json:"end_ns"`
+	Lead      time.Duration `json:"lead_ns,omitempty"` // framework time before the CUDA call begins; never a wait
+	Step      int32         `json:"step"`
+	Iteration int32         `json:"iteration,omitempty"` // from 0
+	Thread    int32         `json:"thread,omitempty"`
+	Stream    int32         `json:"stream,omitempty"` // or None
+	Buffer    int32         `json:"buffer"`           // the buffer it uses, or None
+	Name      int32         `json:"name,omitempty"`
+	Kind      CallKind      `json:"kind"`
+	Returns   Returns       `json:"returns,omitempty"`
+	Async     bool          `json:"async,omitempty"` // a copy that the program asked not to block
+	Data      DataCheck     `json:"data,omitempty"`
+}
+
+// Duration is what a timer around the call would read.
+func (c Call) Duration() time.Duration { return c.End - c.Start }
+
+// Activity is a kernel or a transfer on a device.
+type Activity struct {
+	Start  time.Duration `json:"start_ns"`
+	End    time.Duration `json:"end_ns"`
+	Bytes  int64         `json:"bytes,omitempty"`
+	Call   int32         `json:"call"` // the call that issued it, or None
+	Step   int32         `json:"step"` // or None
+	Stream int32         `json:"stream,omitempty"`
+	Name   int32         `json:"name,omitempty"`
+	Kind   ActivityKind  `json:"kind"`
+	Memory Memory        `json:"memory,omitempty"`
+}
+
+// Duration is how long the activity ran.
+func (a Activity) Duration() time.Duration { return a.End - a.Start }
+
+// Link orders a call behind an activity and everything before that activity on
+// its stream. Links are transitive already: a call has one for each stream that
+// it is behind. A copy is not linked to its own transfer.
+type Link struct {
+	Call     int32 `json:"call"`
+	Activity int32 `json:"activity"`
+	Inferred bool  `json:"inferred,omitempty"` // guessed from timing, where a trace does not say
+}
+
+// Join orders an activity behind one on another stream.
+type Join struct {
+	Activity int32 `json:"activity"`
+	After    int32 `json:"after"`
+	Implicit bool  `json:"implicit,omitempty"` // the legacy default stream's doing, not an event's
+}
+
+// Extent is the span from the first recorded moment to the last.
+func (t *Timeline) Extent() (start, end time.Duration) {
+	first := true
+	include := func(from, to time.Duration) {
+		if first {
+			start, end, first = from, to, false
+		}
+		start, end = min(start, from), max(end, to)
+	}
+	for i := range t.Calls {
+		include(t.Calls[i].Start, t.Calls[i].End)
+	}
+	for i := range t.Activities {
+		include(t.Activities[i].Start, t.Activities[i].End)
+	}
+	return start, end
+}
+
+// Label names a step, or the work that no recorded call issued.
+func (t *Timeline) Label(step int32) string {
+	if step == None {
+		return "work with no recorded launch"
+	}
+	return t.Steps[step].Label
+}

@@ -1,0 +1,67 @@
+// Package tomlfile reads the product's TOML files, with errors that say where.
+package tomlfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"syncscope/gpu/units"
+)
+
+// MaxBytes is the limit on any TOML file.
+const MaxBytes = 4 << 20
+
+// Read returns a file's bytes, stopping just past the limit that Decode enforces.
+func Read(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, MaxBytes+1))
+}
+
+// Decode fills a struct from TOML. It refuses unknown keys, and a `format`
+// above newest.
+func Decode[T any](data []byte, newest int, into *T) error {
+	if len(data) > MaxBytes {
+		return fmt.Errorf("the file is over the limit of %s", units.Bytes(MaxBytes))
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return err
+	}
+	// The version comes first: a newer file's unknown keys are not its fault.
+	var header struct{ Format int }
+	if err := toml.Unmarshal(text, &header); err != nil {
+		return located(err, text)
+	}
+	if header.Format > newest {
+		return fmt.Errorf("the file has format %d and this SyncScope reads up to format %d: update SyncScope", header.Format, newest)
+	} else if header.Format < 0 {
+		return errors.New("format: must be 1 or more")
+	}
+	return located(toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(into), text)
+}
+
+func located(err error, text []byte) error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		return fmt.Errorf("line %d: unknown key %q", line, strings.Join(unknown.Errors[0].Key(), "."))
+	}
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := syntax.Position()
+		lines := strings.Split(string(text), "\n")
+		source := strings.TrimSpace(lines[min(max(line, 1), len(lines))-1])
+		return fmt.Errorf("line %d, %.80q: %s", line, source, strings.TrimPrefix(syntax.Error(), "toml: "))
+	}
+	return err
+}

@@ -1,0 +1,160 @@
+package workload
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Field is a key in a workload file, and an input in the form.
+type Field string
+
+// The fields of a workload.
+const (
+	FieldFormat          Field = "format"
+	FieldName            Field = "name"
+	FieldIterations      Field = "iterations"
+	FieldLanes           Field = "lanes"
+	FieldItems           Field = "items"
+	FieldBlockingStreams Field = "blocking_streams"
+	FieldLaunchBlocking  Field = "launch_blocking"
+	FieldCold            Field = "cold"
+	FieldGraph           Field = "graph"
+	FieldStep            Field = "step"
+)
+
+// The fields of a step.
+const (
+	FieldOp       Field = "op"
+	FieldLabel    Field = "label"
+	FieldCount    Field = "count"
+	FieldEvery    Field = "every"
+	FieldTimed    Field = "timed"
+	FieldSize     Field = "size"
+	FieldMemory   Field = "memory"
+	FieldBlocking Field = "blocking"
+	FieldStream   Field = "stream"
+	FieldEvent    Field = "event"
+	FieldBuffer   Field = "buffer"
+	FieldKind     Field = "kind"
+	FieldTime     Field = "time"
+	FieldShare    Field = "share"
+	FieldHost     Field = "host"
+	FieldSleep    Field = "sleep"
+)
+
+var opFields = map[Op][]Field{
+	Upload:   {FieldSize, FieldMemory, FieldStream, FieldBlocking, FieldBuffer},
+	Download: {FieldSize, FieldMemory, FieldStream, FieldBlocking, FieldBuffer},
+	Copy:     {FieldSize, FieldStream},
+	Kernel:   {FieldKind, FieldTime, FieldShare, FieldSize, FieldHost, FieldStream},
+	Sync:     {FieldStream, FieldEvent},
+	Record:   {FieldEvent, FieldStream},
+	Wait:     {FieldEvent, FieldStream},
+	Host:     {FieldTime, FieldSleep},
+	Read:     {FieldBuffer},
+	Write:    {FieldBuffer},
+	Alloc:    {FieldBuffer, FieldSize, FieldMemory},
+	Free:     {FieldBuffer},
+}
+
+// Fields lists every field that the op takes.
+func (op Op) Fields() []Field {
+	return slices.Concat([]Field{FieldLabel}, opFields[op], []Field{FieldCount, FieldEvery, FieldTimed})
+}
+
+// Memories lists the memory that the op can use, its default first.
+func (op Op) Memories() []Memory {
+	if op == Alloc {
+		return []Memory{Device, Pinned}
+	}
+	return []Memory{Pageable, Fresh, Pinned, PinEachTime}
+}
+
+// Fields lists the workload's own settable fields.
+func Fields() []Field {
+	return []Field{FieldName, FieldIterations, FieldLanes, FieldItems,
+		FieldBlockingStreams, FieldLaunchBlocking, FieldCold, FieldGraph}
+}
+
+// Set fills a field from typed text. Blank text restores the default; on an
+// error the step is unchanged.
+func (s *Step) Set(field Field, text string) error {
+	if !slices.Contains(s.Op.Fields(), field) {
+		return fmt.Errorf("unknown key: %s takes %s", s.Op, list(s.Op.Fields()))
+	}
+	return s.binding(field).set(strings.TrimSpace(text))
+}
+
+// Text is a field's value as Set reads it; blank where it has its default.
+func (s Step) Text(field Field) string { return s.binding(field).get() }
+
+// Set fills one of the workload's own fields, as Step.Set does.
+func (w *Workload) Set(field Field, text string) error {
+	if !slices.Contains(Fields(), field) {
+		return fmt.Errorf("unknown key: a workload takes %s, and [[step]] tables", list(Fields()))
+	}
+	return w.binding(field).set(strings.TrimSpace(text))
+}
+
+// Text is a field's value as Set reads it; blank where it has its default.
+func (w Workload) Text(field Field) string { return w.binding(field).get() }
+
+func (s *Step) binding(field Field) binding {
+	switch field {
+	case FieldLabel:
+		return bindName(&s.Label)
+	case FieldCount:
+		return bindCount(&s.Count, 0)
+	case FieldEvery:
+		return bindCount(&s.Every, 0)
+	case FieldTimed:
+		return bindSwitch(&s.Untimed, true)
+	case FieldSize:
+		return bindSize(&s.Size)
+	case FieldMemory:
+		return bindChoice(&s.Memory, s.Op.Memories())
+	case FieldBlocking:
+		return bindSwitch(&s.Async, true)
+	case FieldStream:
+		return bind(&s.Stream, "", true, parseStream, identity)
+	case FieldEvent:
+		return bindName(&s.Event)
+	case FieldBuffer:
+		return bindName(&s.Buffer)
+	case FieldKind:
+		return bindChoice(&s.Kind, []KernelKind{Elementwise, Matmul})
+	case FieldTime:
+		return bindDuration(&s.Time)
+	case FieldShare:
+		return bind(&s.Share, 0, false, parseShare, func(share float64) string { return strconv.FormatFloat(share, 'f', -1, 64) })
+	case FieldHost:
+		return bindDuration(&s.Host)
+	case FieldSleep:
+		return bindSwitch(&s.Sleep, false)
+	}
+	panic("workload: steps have no field " + field)
+}
+
+func (w *Workload) binding(field Field) binding {
+	switch field {
+	case FieldName:
+		return bindName(&w.Name)
+	case FieldIterations:
+		return bindCount(&w.Iterations, 1)
+	case FieldLanes:
+		return bindCount(&w.Lanes, 1)
+	case FieldItems:
+		return bindCount(&w.Items, 1)
+	case FieldBlockingStreams:
+		return bindStreams(&w.BlockingStreams)
+	case FieldLaunchBlocking:
+		return bindSwitch(&w.LaunchBlocking, false)
+	case FieldCold:
+		return bindSwitch(&w.Cold, false)
+	case FieldGraph:
+		return bindSwitch(&w.Graph, false)
+	}
+	panic("workload: workloads have no field " + field)
+}

@@ -1,0 +1,146 @@
+package workload
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"syncscope/gpu/tomlfile"
+)
+
+// Format is the version of the workload file that this build writes.
+const Format = 1
+
+// typed is a TOML value as it was written, so that `count = 100` and
+// `count = "100"` both reach the parsers that the form uses.
+type typed struct{ text string }
+
+func (t *typed) UnmarshalText(text []byte) error {
+	t.text = string(text)
+	return nil
+}
+
+// Document is a workload as decoded from TOML. Other files embed it as a table.
+type Document struct {
+	Format          int               `toml:"format"`
+	Name            typed             `toml:"name"`
+	Iterations      typed             `toml:"iterations"`
+	Lanes           typed             `toml:"lanes"`
+	Items           typed             `toml:"items"`
+	BlockingStreams []string          `toml:"blocking_streams"`
+	LaunchBlocking  typed             `toml:"launch_blocking"`
+	Cold            typed             `toml:"cold"`
+	Graph           typed             `toml:"graph"`
+	Steps           []map[Field]typed `toml:"step"` // which keys are known depends on the op
+}
+
+// Workload interprets and validates the document.
+func (d Document) Workload() (Workload, error) {
+	w := New("")
+	var problems Problems
+	note := func(step int, field Field, err error) {
+		if err != nil {
+			problems = append(problems, w.Refuse(step, field, err.Error())...)
+		}
+	}
+	settings := map[Field]typed{FieldName: d.Name, FieldIterations: d.Iterations, FieldLanes: d.Lanes,
+		FieldItems: d.Items, FieldLaunchBlocking: d.LaunchBlocking, FieldCold: d.Cold, FieldGraph: d.Graph}
+	for _, field := range Fields() {
+		note(WholeWorkload, field, w.Set(field, settings[field].text))
+	}
+	var err error
+	w.BlockingStreams, err = parseStreams(d.BlockingStreams)
+	note(WholeWorkload, FieldBlockingStreams, err)
+
+	w.Steps = make([]Step, len(d.Steps))
+	for i, table := range d.Steps {
+		step := &w.Steps[i]
+		step.Op, err = parseChoice(table[FieldOp].text, Ops())
+		note(i, FieldLabel, step.Set(FieldLabel, table[FieldLabel].text))
+		if _, given := table[FieldOp]; !given {
+			err = fmt.Errorf("is missing: give one of %s", list(Ops()))
+		}
+		if note(i, FieldOp, err); err != nil {
+			continue
+		}
+		for _, field := range slices.Sorted(maps.Keys(table)) {
+			if field != FieldOp && field != FieldLabel {
+				note(i, field, step.Set(field, table[field].text))
+			}
+		}
+	}
+	if len(problems) > 0 {
+		return w, problems
+	}
+	return w, w.Validate()
+}
+
+// Parse reads a workload file's content.
+func Parse(data []byte) (Workload, error) {
+	var document Document
+	if err := tomlfile.Decode(data, Format, &document); err != nil {
+		return Workload{}, err
+	}
+	return document.Workload()
+}
+
+// Load reads a workload file.
+func Load(path string) (Workload, error) {
+	data, err := tomlfile.Read(path)
+	if err != nil {
+		return Workload{}, err
+	}
+	return Parse(data)
+}
+
+// MarshalText writes the workload file, leaving out what has its default.
+// Inside JSON a workload is this text too, so there is one format to keep.
+func (w Workload) MarshalText() ([]byte, error) {
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "format = %d\n", Format)
+	for _, field := range Fields() {
+		if field != FieldBlockingStreams {
+			writeField(&out, field, w.binding(field))
+		} else if len(w.BlockingStreams) > 0 {
+			writeValue(&out, field, w.BlockingStreams)
+		}
+	}
+	for _, step := range w.Steps {
+		fmt.Fprintf(&out, "\n[[step]]\nop = '%s'\n", step.Op)
+		for _, field := range step.Op.Fields() {
+			writeField(&out, field, step.binding(field))
+		}
+	}
+	return out.Bytes(), nil
+}
+
+// UnmarshalText is Parse.
+func (w *Workload) UnmarshalText(data []byte) (err error) {
+	*w, err = Parse(data)
+	return err
+}
+
+// Equal reports whether two workloads would be saved alike.
+func (w Workload) Equal(other Workload) bool {
+	mine, _ := w.MarshalText()
+	theirs, _ := other.MarshalText()
+	return bytes.Equal(mine, theirs)
+}
+
+func writeField(out *bytes.Buffer, field Field, value binding) {
+	switch text := value.get(); {
+	case text == "":
+	case value.quoted:
+		writeValue(out, field, text)
+	default:
+		fmt.Fprintf(out, "%s = %s\n", field, text)
+	}
+}
+
+func writeValue[T string | []string](out *bytes.Buffer, field Field, value T) {
+	// Strings always encode, and a bytes.Buffer always takes them.
+	_ = toml.NewEncoder(out).Encode(map[Field]T{field: value})
+}

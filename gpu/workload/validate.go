@@ -1,0 +1,212 @@
+package workload
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"syncscope/gpu/units"
+)
+
+// Limits, far above real use. A workload beyond one is refused before any work.
+const (
+	MaxNameLength   = 1000
+	MaxSteps        = 10_000
+	MaxBytes        = 256 << 30
+	MaxIterations   = 1_000_000
+	MaxLanes        = 16
+	MaxStreams      = 128 // counting each lane's
+	MaxCalls        = 2_000_000
+	MaxGraphKernels = 100_000
+	MaxRunTime      = 10 * time.Minute
+)
+
+// Rates that no current GPU beats by much, per nanosecond. With them the limit
+// on run time needs no simulation.
+const (
+	briskLinkBytes   = 50
+	briskDeviceBytes = 2000
+	briskFlops       = 20_000
+)
+
+// Validate returns Problems if w cannot run. The order of allocs and frees is
+// checked when w is expanded into a program.
+func (w Workload) Validate() error {
+	v := validation{w: w, recorded: map[string]bool{}, memory: map[string]Memory{}, allocated: map[string]int64{}}
+	v.checkSettings()
+	if len(v.problems) > 0 {
+		return v.problems
+	}
+	v.collectNames()
+	for i, step := range w.Steps {
+		v.step = i
+		v.checkValues(step)
+		v.checkNames(step)
+	}
+	if len(v.problems) == 0 {
+		v.checkTotals()
+	}
+	return v.problems.orNil()
+}
+
+type validation struct {
+	w         Workload
+	step      int
+	problems  Problems
+	recorded  map[string]bool
+	memory    map[string]Memory // of every buffer that is allocated or copied
+	allocated map[string]int64  // the smallest allocation of each buffer
+}
+
+func (v *validation) require(ok bool, field Field, message string) {
+	if !ok {
+		v.problems = append(v.problems, v.w.Refuse(v.step, field, message)...)
+	}
+}
+
+func (v *validation) checkSettings() {
+	v.step = WholeWorkload
+	w := v.w
+	v.require(len(w.Steps) > 0, FieldStep, "the workload has no steps: add one, as a [[step]] table in a file")
+	v.require(len(w.Steps) <= MaxSteps, FieldStep, "the limit is "+units.Plural(MaxSteps, "step"))
+	v.require(w.Iterations >= 1 && w.Iterations <= MaxIterations, FieldIterations, "must be from 1 to "+units.Count(MaxIterations))
+	v.require(w.Lanes >= 1 && w.Lanes <= MaxLanes, FieldLanes, "must be from 1 to "+units.Count(MaxLanes))
+	v.require(w.Items >= 1, FieldItems, "must be at least 1")
+	v.require(!slices.Contains(w.BlockingStreams, DefaultStream), FieldBlockingStreams,
+		"lists the streams that are ordered with the default stream, so it cannot list \"default\"")
+}
+
+func (v *validation) collectNames() {
+	for _, step := range v.w.Steps {
+		if step.Op == Record {
+			v.recorded[step.Event] = true
+		}
+		if step.Buffer == "" || (step.Op != Alloc && !step.Op.CrossesLink()) {
+			continue
+		}
+		if v.memory[step.Buffer] == "" {
+			v.memory[step.Buffer] = v.w.MemoryOf(Step{Buffer: step.Buffer})
+		}
+		if size, seen := v.allocated[step.Buffer]; step.Op == Alloc && (!seen || step.Size.Bytes < size) {
+			v.allocated[step.Buffer] = step.Size.Bytes
+		}
+	}
+}
+
+func (v *validation) checkValues(s Step) {
+	v.require(slices.Contains(Ops(), s.Op), FieldOp, "must be one of "+list(Ops()))
+	v.require(s.Size.Bytes <= MaxBytes || s.Kind == Matmul, FieldSize,
+		fmt.Sprintf("%s is over the limit of %s", units.Bytes(s.Size.Bytes), units.Bytes(MaxBytes)))
+	switch s.Op {
+	case Upload, Download, Copy, Alloc:
+		v.require(s.Size.Bytes > 0, FieldSize, "is missing: give one such as \"500×300 float32\" or \"600 kB\"")
+	case Kernel:
+		v.checkKernel(s)
+	case Host:
+		v.require(s.Time > 0, FieldTime, "must be above zero, such as \"2 ms\"")
+	case Sync:
+		v.require(s.Stream == "" || s.Event == "", FieldEvent, "a sync waits for a stream or for an event, not both")
+	case Record, Wait:
+		v.require(s.Event != "", FieldEvent, "is missing: name the event")
+	}
+}
+
+func (v *validation) checkKernel(s Step) {
+	if s.Kind == Timed {
+		v.require(s.Time > 0, FieldTime, "must be above zero, such as \"1.5 ms\"; or give kind and size for real work")
+		v.require(s.Size.Bytes == 0, FieldSize, "needs a kind: elementwise or matmul")
+		return
+	}
+	v.require(s.Time == 0, FieldTime, "real work takes the time it takes: remove time, or kind")
+	v.require(s.Share == 0, FieldShare, "real work takes the share it needs: remove share, or kind")
+	v.require(s.Size.DType == "" || s.Size.DType == "float32", FieldSize, "real kernels compute in float32")
+	if s.Kind == Elementwise {
+		v.require(s.Size.Bytes >= 4, FieldSize, "must hold at least one float32")
+		return
+	}
+	if dims := len(s.Size.Shape); dims != 2 && dims != 3 {
+		v.require(false, FieldSize, "a matmul needs a shape such as \"2048×2048 float32\", or m×k×n")
+		return
+	}
+	const longestSide = 1 << 18
+	v.require(slices.Max(s.Size.Shape) <= longestSide, FieldSize, "the limit is "+units.Count(longestSide)+" on each side of a matmul")
+}
+
+func (v *validation) checkNames(s Step) {
+	if s.Event != "" {
+		v.require(v.recorded[s.Event], FieldEvent, fmt.Sprintf("no step records the event %q", s.Event))
+	}
+	if s.Buffer == "" {
+		v.require(!slices.Contains([]Op{Read, Write, Alloc, Free}, s.Op), FieldBuffer, "is missing: name the buffer")
+		return
+	}
+	memory := v.memory[s.Buffer]
+	size, allocated := v.allocated[s.Buffer]
+	switch {
+	case s.Op == Free:
+		v.require(allocated, FieldBuffer, fmt.Sprintf("no step allocates the buffer %q", s.Buffer))
+	case memory == "":
+		v.require(false, FieldBuffer, fmt.Sprintf("no upload, download or alloc names the buffer %q", s.Buffer))
+	case s.Op != Alloc && memory == Device:
+		v.require(false, FieldBuffer, fmt.Sprintf("%q is device memory, and %s needs a host buffer", s.Buffer, s.Op))
+	case s.Op == Alloc || s.Memory != "":
+		v.require(v.w.MemoryOf(s) == memory, FieldMemory, fmt.Sprintf("an earlier step makes the buffer %q %s", s.Buffer, memory))
+	}
+	if allocated && size > 0 && s.Op.CrossesLink() {
+		v.require(s.Size.Bytes <= size, FieldSize, fmt.Sprintf("is larger than the %s allocated for %q", units.Bytes(size), s.Buffer))
+	}
+}
+
+func (v *validation) checkTotals() {
+	var calls, nanoseconds float64
+	var graphKernels int
+	streams := map[string]bool{DefaultStream: true}
+	for i, s := range v.w.Steps {
+		v.step = i
+		runs := float64(v.w.Iterations/s.Period()) * float64(s.Repeats())
+		calls += runs
+		nanoseconds += runs * leastNanoseconds(s)
+		streams[s.StreamName()] = true
+		if s.Op == Kernel && v.w.Graph {
+			graphKernels += s.Repeats()
+		}
+		v.require(calls <= MaxCalls, FieldCount, fmt.Sprintf("with %s, this takes the workload past the limit of %s",
+			units.Plural(v.w.Iterations, "iteration"), units.Plural(MaxCalls, "call")))
+		v.require(nanoseconds <= float64(MaxRunTime), slowestField(s),
+			fmt.Sprintf("this takes the workload past the limit of %.0f minutes a run", MaxRunTime.Minutes()))
+		v.require(1+(len(streams)-1)*v.w.Lanes <= MaxStreams, FieldStream,
+			"the limit is "+units.Plural(MaxStreams, "stream")+", counting each lane's")
+		v.require(graphKernels <= MaxGraphKernels, FieldCount, "the limit for graphs is "+units.Plural(MaxGraphKernels, "kernel"))
+		if len(v.problems) > 0 {
+			return
+		}
+	}
+	v.step = WholeWorkload
+	v.require(calls > 0, FieldIterations, "no step runs in so few iterations: raise iterations, or lower every")
+}
+
+func leastNanoseconds(s Step) float64 {
+	work := float64(s.Time) * s.GPUShare()
+	switch {
+	case s.Op.CrossesLink():
+		work = float64(s.Size.Bytes) / briskLinkBytes
+	case s.Op == Copy, s.Kind == Elementwise:
+		work = float64(s.Size.Bytes) / briskDeviceBytes
+	case s.Kind == Matmul:
+		m, k, n := s.MatmulShape()
+		work = 2 * float64(m) * float64(k) * float64(n) / briskFlops
+	case s.Time > MaxRunTime:
+		work = float64(s.Time)
+	}
+	return max(work, float64(s.Host))
+}
+
+func slowestField(s Step) Field {
+	switch {
+	case s.Host > s.Time:
+		return FieldHost
+	case s.Time > 0:
+		return FieldTime
+	}
+	return FieldSize
+}
