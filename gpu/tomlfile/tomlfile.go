@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"strings"
 
@@ -44,12 +45,27 @@ func Decode[T any](data []byte, newest int, into *T) error {
 	if err := toml.Unmarshal(text, &header); err != nil {
 		return located(err, text)
 	}
-	if header.Format > newest {
-		return fmt.Errorf("the file has format %d and this SyncScope reads up to format %d: update SyncScope", header.Format, newest)
-	} else if header.Format < 0 {
-		return errors.New("format: must be 1 or more")
+	if err := CheckFormat(header.Format, newest); err != nil {
+		return err
 	}
 	return located(toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(into), text)
+}
+
+// CheckFormat refuses a version above newest. Zero means that none was given.
+func CheckFormat(format, newest int) error {
+	switch {
+	case format > newest:
+		return fmt.Errorf("the file has format %d and this SyncScope reads up to format %d: update SyncScope", format, newest)
+	case format < 0:
+		return errors.New("format: must be 1 or more")
+	}
+	return nil
+}
+
+// Has reports whether data is valid TOML with the top-level key.
+func Has(data []byte, key string) bool {
+	var keys map[string]any
+	return Decode(data, math.MaxInt, &keys) == nil && keys[key] != nil
 }
 
 func located(err error, text []byte) error {

@@ -39,6 +39,9 @@ type Document struct {
 
 // Workload interprets and validates the document.
 func (d Document) Workload() (Workload, error) {
+	if err := tomlfile.CheckFormat(d.Format, Format); err != nil {
+		return Workload{}, err
+	}
 	w := New("")
 	var problems Problems
 	note := func(step int, field Field, err error) {

@@ -1,0 +1,52 @@
+package lesson
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"syncscope/assets"
+)
+
+// IDs lists the built-in lessons in teaching order. Each is the file
+// assets/lessons/ID.toml.
+func IDs() []string {
+	return []string{
+		"slow-cpu",
+		"tiny-result",
+		"slow-upload",
+		"what-moves-data",
+		"async-pageable",
+	}
+}
+
+// All returns the built-in lessons in teaching order. They are the caller's to change.
+func All() []Lesson {
+	var lessons []Lesson
+	for _, id := range IDs() {
+		lessons = append(lessons, builtIn(id))
+	}
+	return lessons
+}
+
+// ByID returns a built-in lesson. "Slow_CPU" finds slow-cpu too.
+func ByID(id string) (Lesson, bool) {
+	id = strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(strings.TrimSpace(id)))
+	if !slices.Contains(IDs(), id) {
+		return Lesson{}, false
+	}
+	return builtIn(id), true
+}
+
+// builtIn panics on a broken file, which is a fault of the build that the tests catch.
+func builtIn(id string) Lesson {
+	var l Lesson
+	data, err := assets.Lessons.ReadFile("lessons/" + id + ".toml")
+	if err == nil {
+		l, err = Parse(data)
+	}
+	if err != nil {
+		panic(fmt.Sprintf("built-in lesson %s: %v", id, err))
+	}
+	return l
+}
