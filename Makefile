@@ -1,0 +1,76 @@
+# `make run` opens the app and `make test` checks everything. Both install what is missing.
+
+LINT_VERSION := 2.12.2
+LINT ?= .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
+
+# Go rebuilds every cgo package for each new set of flags, and Fyne's OpenGL
+# driver takes minutes. So only the worker sees CUDA's flags, and checks that
+# open no window use Fyne's `ci` tag, which leaves that driver out.
+WITH_CUDA := scripts/with-cuda.sh
+CUDA_PACKAGES := ./gpu/cuda/... ./gpu/cmd/...
+CHECK_TAGS := ci,e2e,gpucheck
+
+BUILD_PACKAGES := gcc libc6-dev pkg-config libgl-dev libx11-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev libxxf86vm-dev
+TEST_PACKAGES := xvfb xauth xdotool imagemagick libgl1-mesa-dri libglx-mesa0
+
+.PHONY: run build app worker headless test lint test-unit test-cuda test-window gpu-check clean compiler build-packages test-packages
+# Go builds in parallel itself, and apt takes one caller at a time.
+.NOTPARALLEL:
+
+run: build
+	bin/syncscope
+
+# Without CUDA's headers the app is still of use: it simulates and reads traces.
+build: app
+	@if scripts/find-cuda.sh >/dev/null; then $(MAKE) --no-print-directory worker; \
+	else echo "Built bin/syncscope without its worker: it will simulate, not measure."; fi
+
+app: build-packages
+	@test -e bin/syncscope || echo "The first build compiles the OpenGL driver and takes a few minutes."
+	go build -o bin/syncscope .
+
+worker: compiler
+	$(WITH_CUDA) go build -tags cuda -o bin/syncscope-worker ./gpu/cmd/syncscope-worker
+
+headless:
+	CGO_ENABLED=0 go build -o bin/syncscope-cli ./app/cli/cmd/syncscope-cli
+
+test: test-packages lint test-unit headless test-window
+	@if scripts/find-cuda.sh >/dev/null; then $(MAKE) --no-print-directory test-cuda; \
+	else echo "NOT CHECKED: the code behind the cuda tag."; test -z "$$CI"; fi
+
+lint: compiler $(LINT)
+	$(LINT) run --build-tags $(CHECK_TAGS) ./...
+	go vet -tags $(CHECK_TAGS) ./...
+
+test-unit: compiler
+	go test -race -tags ci -timeout 30m ./...
+
+# Linting and vetting compile the tests too. They cannot start without a driver.
+test-cuda: $(LINT) worker
+	$(WITH_CUDA) $(LINT) run --build-tags cuda $(CUDA_PACKAGES)
+	$(WITH_CUDA) go vet -tags cuda $(CUDA_PACKAGES)
+
+test-window: test-packages app
+	SYNCSCOPE_BIN="$(CURDIR)/bin/syncscope" xvfb-run --auto-servernum --server-args="-screen 0 1600x1000x24" \
+		go test -tags e2e -count=1 ./app/e2e
+
+gpu-check: worker
+	go test -c -tags gpucheck -o bin/gpu-check ./gpu/check
+	@if test -e /dev/nvidiactl || nvidia-smi -L >/dev/null 2>&1; then bin/gpu-check -test.v; \
+	else echo "No NVIDIA GPU here, so no check ran. Copy bin/ to a GPU host and run: bin/gpu-check -test.v"; fi
+
+clean:
+	rm -rf bin dist
+
+compiler:
+	@scripts/apt-install.sh gcc libc6-dev
+
+build-packages:
+	@scripts/apt-install.sh $(BUILD_PACKAGES)
+
+test-packages:
+	@scripts/apt-install.sh $(BUILD_PACKAGES) $(TEST_PACKAGES)
+
+.tools/golangci-lint-%/golangci-lint:
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$*
