@@ -1,7 +1,7 @@
 # `make run` opens the app and `make test` checks everything. Both install what is missing.
 
 LINT_VERSION := 2.12.2
-LINT ?= .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
+GOLANGCI_LINT ?= .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 
 # Go rebuilds every cgo package for each new set of flags, and Fyne's OpenGL
 # driver takes minutes. So only the worker sees CUDA's flags, and checks that
@@ -39,16 +39,16 @@ test: test-packages lint test-unit headless test-window
 	@if scripts/find-cuda.sh >/dev/null; then $(MAKE) --no-print-directory test-cuda; \
 	else echo "NOT CHECKED: the code behind the cuda tag."; test -z "$$CI"; fi
 
-lint: compiler $(LINT)
-	$(LINT) run --build-tags $(CHECK_TAGS) ./...
+lint: compiler $(GOLANGCI_LINT)
+	$(GOLANGCI_LINT) run --build-tags $(CHECK_TAGS) ./...
 	go vet -tags $(CHECK_TAGS) ./...
 
 test-unit: compiler
 	go test -race -tags ci -timeout 30m ./...
 
 # Linting and vetting compile the tests too. They cannot start without a driver.
-test-cuda: $(LINT) worker
-	$(WITH_CUDA) $(LINT) run --build-tags cuda $(CUDA_PACKAGES)
+test-cuda: $(GOLANGCI_LINT) worker
+	$(WITH_CUDA) $(GOLANGCI_LINT) run --build-tags cuda $(CUDA_PACKAGES)
 	$(WITH_CUDA) go vet -tags cuda $(CUDA_PACKAGES)
 
 test-window: test-packages app
