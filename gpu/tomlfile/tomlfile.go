@@ -8,7 +8,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
@@ -66,18 +65,4 @@ func CheckFormat(format, newest int) error {
 func Has(data []byte, key string) bool {
 	var keys map[string]any
 	return Decode(data, math.MaxInt, &keys) == nil && keys[key] != nil
-}
-
-func located(err error, text []byte) error {
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		return fmt.Errorf("line %d: unknown key %q", line, strings.Join(unknown.Errors[0].Key(), "."))
-	}
-	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := syntax.Position()
-		lines := strings.Split(string(text), "\n")
-		source := strings.TrimSpace(lines[min(max(line, 1), len(lines))-1])
-		return fmt.Errorf("line %d, %.80q: %s", line, source, strings.TrimPrefix(syntax.Error(), "toml: "))
-	}
-	return err
 }

@@ -152,7 +152,7 @@ func parseShare(text string) (float64, error) {
 }
 
 func parseChoice[T ~string](text string, choices []T) (T, error) {
-	folded := T(strings.NewReplacer(" ", "-", "_", "-").Replace(strings.ToLower(strings.TrimSpace(text))))
+	folded := T(strings.NewReplacer(" ", "-", "_", "-").Replace(strings.ToLower(strings.TrimSpace(norm.NFKC.String(text)))))
 	if !slices.Contains(choices, folded) {
 		return "", fmt.Errorf("%q is not one of %s", text, list(choices))
 	}

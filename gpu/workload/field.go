@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -81,6 +82,9 @@ func Fields() []Field {
 // Set fills a field from typed text. Blank text restores the default; on an
 // error the step is unchanged.
 func (s *Step) Set(field Field, text string) error {
+	if slices.Contains(Fields(), field) && field != FieldName {
+		return errors.New("is a key of the whole workload: move it above the first [[step]]")
+	}
 	if !slices.Contains(s.Op.Fields(), field) {
 		return fmt.Errorf("unknown key: %s takes %s", s.Op, list(s.Op.Fields()))
 	}

@@ -2,9 +2,11 @@ package workload
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -61,6 +63,7 @@ func (d Document) Workload() (Workload, error) {
 	w.Steps = make([]Step, len(d.Steps))
 	for i, table := range d.Steps {
 		step := &w.Steps[i]
+		table, repeated := foldKeys(table)
 		step.Op, err = parseChoice(table[FieldOp].text, Ops())
 		note(i, FieldLabel, step.Set(FieldLabel, table[FieldLabel].text))
 		if _, given := table[FieldOp]; !given {
@@ -68,6 +71,9 @@ func (d Document) Workload() (Workload, error) {
 		}
 		if note(i, FieldOp, err); err != nil {
 			continue
+		}
+		if repeated != "" {
+			note(i, repeated, errors.New("is given twice"))
 		}
 		for _, field := range slices.Sorted(maps.Keys(table)) {
 			if field != FieldOp && field != FieldLabel {
@@ -79,6 +85,20 @@ func (d Document) Workload() (Workload, error) {
 		return w, problems
 	}
 	return w, w.Validate()
+}
+
+// foldKeys ignores case in a step's keys, as the decoder does in the
+// workload's own. It names a key that then stands twice.
+func foldKeys(table map[Field]typed) (folded map[Field]typed, repeated Field) {
+	folded = make(map[Field]typed, len(table))
+	for key, value := range table {
+		key = Field(strings.ToLower(string(key)))
+		if _, seen := folded[key]; seen {
+			repeated = max(repeated, key)
+		}
+		folded[key] = value
+	}
+	return folded, repeated
 }
 
 // Parse reads a workload file's content.

@@ -60,10 +60,12 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const clean = "[[step]]\nop = 'upload'\nsize = '600000 B'\nmemory = 'pin-each-time'\nstream = 'default'\ncount = 1000\nblocking = false\n"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	for name, text := range map[string]string{
-		"byte order mark": "\ufeff" + clean,
-		"UTF-16":          utf16,
-		"CRLF":            strings.ReplaceAll(clean, "\n", "\r\n"),
-		"loosely typed":   "[[step]]\nop = ' Upload'\nsize = 600_000\nmemory = 'Pin each time'\nstream = 'Default'\ncount = '1,000'\nblocking = 'No'\n",
+		"byte order mark":    "\ufeff" + clean,
+		"UTF-16":             utf16,
+		"capital keys":       strings.NewReplacer("op =", "Op =", "size =", "SIZE =").Replace(clean),
+		"full-width letters": strings.Replace(clean, "upload", "ｕｐｌｏａｄ", 1),
+		"CRLF":               strings.ReplaceAll(clean, "\n", "\r\n"),
+		"loosely typed":      "[[step]]\nop = ' Upload'\nsize = 600_000\nmemory = 'Pin each time'\nstream = 'Default'\ncount = '1,000'\nblocking = 'No'\n",
 	} {
 		if !mustParse(t, text).Equal(mustParse(t, clean)) {
 			t.Errorf("%s reads differently", name)
@@ -73,15 +75,17 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestBadInputNamesStepAndField(t *testing.T) {
 	for text, want := range map[string]string{
-		``:                                  "no steps",
-		`format = 2` + "\nnovelty = true":   "update SyncScope",
-		`iteration = 3`:                     `line 1: unknown key "iteration"`,
-		"[[step]]\nop = upload":             `line 2, "op = upload"`,
-		`step = [{size = "1 MB"}]`:          "step 1, op: is missing",
-		`step = [{op = "launch"}]`:          `step 1, op: "launch" is not one of`,
-		`step = [{op = "upload"}]`:          "step 1 (upload), size: is missing",
-		`step = [{op = "sync", size = 4}]`:  "step 1 (sync), size: unknown key",
-		`step = [{op = "sync", count = 0}]`: "count: must be at least 1",
+		``:                                    "no steps",
+		`format = 2` + "\nnovelty = true":     "update SyncScope",
+		`iteration = 3`:                       `line 1: unknown key "iteration"`,
+		"[[step]]\nop = upload":               `line 2, "op = upload"`,
+		`step = [{size = "1 MB"}]`:            "step 1, op: is missing",
+		`step = [{op = "launch"}]`:            `step 1, op: "launch" is not one of`,
+		`step = [{op = "upload"}]`:            "step 1 (upload), size: is missing",
+		`step = [{op = "sync", size = 4}]`:    "step 1 (sync), size: unknown key",
+		`step = [{op = "sync", lanes = 2}]`:   "lanes: is a key of the whole workload",
+		`step = [{op = "sync", OP = "sync"}]`: "op: is given twice",
+		`step = [{op = "sync", count = 0}]`:   "count: must be at least 1",
 
 		`step = [{op = "upload", size = [500, 300]}]`:                                                                      "size",
 		`step = [{op = "sync"}, {op = "upload", label = "x", size = "-1 MB"}]`:                                             "step 2 (x), size: cannot be negative",
