@@ -1,0 +1,52 @@
+package chart
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"syncscope/gpu/units"
+)
+
+const (
+	axisHeight = 24
+	tickLength = 5
+)
+
+// axis maps times from zero to end onto a stretch of the canvas.
+type axis struct {
+	x, width float64
+	end      time.Duration
+}
+
+func (a axis) length(d time.Duration) float64 { return a.width * units.Ratio(d, a.end) }
+
+// draw puts ticks below y. It leaves out any label that a call-out's line, at one of crossings, would run through.
+func (a axis) draw(c Canvas, y float64, crossings []float64) {
+	const pixelsPerTick, clearance = 80, 4
+	pen := Pen{Size: 11, Color: c.Palette.Muted, Align: Center}
+	step := time.Duration(roundUp(max(1, float64(a.end)*min(1, pixelsPerTick/max(1, a.width)))))
+	for i := range a.end/step + 1 {
+		x, label := a.x+a.length(i*step), "0"
+		if i > 0 {
+			label = units.ExactDuration(i * step)
+		}
+		c.Fill(Rect{min(x, a.x+a.width-1), y, 1, tickLength}, c.Palette.Muted)
+		half := pen.Width(label) / 2
+		x = max(half, min(x, c.Width-half))
+		if !slices.ContainsFunc(crossings, func(at float64) bool { return math.Abs(at-x) < half+clearance }) {
+			c.Text(x, y+tickLength+10, label, pen)
+		}
+	}
+}
+
+// roundUp is the least of 1, 2, 5, 10, 20 … that reaches v.
+func roundUp(v float64) float64 {
+	power := math.Pow(10, math.Floor(math.Log10(v)))
+	for _, multiple := range [...]float64{1, 2, 5} {
+		if multiple*power >= v {
+			return multiple * power
+		}
+	}
+	return 10 * power
+}

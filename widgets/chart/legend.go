@@ -1,0 +1,37 @@
+package chart
+
+import "image/color"
+
+// key is an entry of a legend.
+type key struct {
+	text    string
+	color   color.NRGBA
+	explain string
+}
+
+// legend flows keys over as many lines as they need.
+func legend(keys []key) Figure {
+	return func(c Canvas) float64 {
+		const swatch, inset, gap, pitch = 10, 15, 16, 20
+		if len(keys) == 0 {
+			return 0
+		}
+		pen, x, y := c.notePen(), 0.0, 0.0
+		for _, k := range keys {
+			label := pen.Fit(k.text, c.Width-inset)
+			width := inset + pen.Width(label)
+			if x > 0 && x+width > c.Width {
+				x, y = 0, y+pitch
+			}
+			// The rim keeps the palest colours visible at this size.
+			c.Round(Rect{x, y + (pitch-swatch)/2, swatch, swatch}, 2, mix(k.color, c.Palette.Text, 0.2))
+			c.Round(Rect{x + 1, y + (pitch-swatch)/2 + 1, swatch - 2, swatch - 2}, 1, k.color)
+			c.Text(x+inset, y+pitch/2, label, pen)
+			if k.explain != "" {
+				c.Hover(Rect{x, y, width, pitch}, k.explain, NoIndex)
+			}
+			x += width + gap
+		}
+		return y + pitch
+	}
+}

@@ -1,0 +1,131 @@
+package chart
+
+import (
+	"image/color"
+	"time"
+)
+
+// barRow is a stacked bar with the words beside it.
+type barRow struct {
+	title, note string // to the left
+	total, tag  string // to the right: a value, and a word on it
+	highlight   bool   // the tag stands out
+	segments    []segment
+	index       int
+	explain     string
+	gapBefore   float64
+}
+
+// barRows is several stacked bars on one axis.
+type barRows struct {
+	rows        []barRow
+	end         time.Duration
+	height, gap float64
+}
+
+const columnGap = 14
+
+// axis leaves room on each side for the rows' words.
+func (b barRows) axis(c Canvas) axis {
+	var left, total, tag float64
+	for _, row := range b.rows {
+		left = max(left, c.titlePen().Width(row.title), c.notePen().Width(row.note))
+		total = max(total, c.totalPen().Width(row.total))
+		tag = max(tag, calloutPen().Width(row.tag))
+	}
+	left = min(left, c.Width/4) + columnGap
+	return axis{x: left, width: max(1, c.Width-left-withGap(total)-withGap(tag)), end: b.end}
+}
+
+func withGap(width float64) float64 {
+	if width == 0 {
+		return 0
+	}
+	return width + columnGap
+}
+
+func (c Canvas) totalPen() Pen { return Pen{Size: bodySize, Color: c.Palette.Text, Align: Right} }
+
+func (b barRows) pen() Pen {
+	const roomyHeight = 30
+	if b.height < roomyHeight {
+		return Pen{Face: Bold, Size: noteSize}
+	}
+	return Pen{Face: Bold, Size: bodySize}
+}
+
+func (b barRows) place(a axis) [][]placed {
+	bars := make([][]placed, len(b.rows))
+	for i, row := range b.rows {
+		bars[i] = labelled(place(row.segments, a), b.pen())
+	}
+	return bars
+}
+
+// draw paints the rows from y down, and returns where the last one ends.
+func (b barRows) draw(c Canvas, a axis, bars [][]placed, y float64) float64 {
+	totalWidth := 0.0
+	for _, row := range b.rows {
+		totalWidth = max(totalWidth, c.totalPen().Width(row.total))
+	}
+	totalEnd := a.x + a.width + withGap(totalWidth)
+	for i, row := range b.rows {
+		y += row.gapBefore
+		if row.explain != "" {
+			c.Hover(Rect{0, y, c.Width, b.height}, row.explain, row.index)
+		}
+		middle := y + b.height/2
+		row.drawTitle(c, middle, a.x-columnGap)
+		c.drawBar(bars[i], y, b.height, b.pen())
+		c.Text(totalEnd, middle, row.total, c.totalPen())
+		c.Text(totalEnd+columnGap, middle, row.tag, row.tagPen(c))
+		y += b.height + b.gap
+	}
+	return y - b.gap
+}
+
+func (r barRow) drawTitle(c Canvas, middle, width float64) {
+	const halfPitch = 9
+	title, note := c.titlePen(), c.notePen()
+	if r.note != "" {
+		c.Text(0, middle+halfPitch, note.Fit(r.note, width), note)
+		middle -= halfPitch
+	} else {
+		title.Size = bodySize
+	}
+	c.Text(0, middle, title.Fit(r.title, width), title)
+}
+
+func (r barRow) tagPen(c Canvas) Pen {
+	if r.highlight {
+		return Pen{Face: Bold, Size: noteSize, Color: c.Palette.Text}
+	}
+	return c.notePen()
+}
+
+// figure is the rows over their axis, with a legend of the colours that they use.
+func (b barRows) figure(c Canvas) float64 {
+	if len(b.rows) == 0 {
+		return 0
+	}
+	a := b.axis(c)
+	y := b.draw(c, a, b.place(a), 0)
+	a.draw(c, y, nil)
+	y += axisHeight + 2
+	return y + legend(b.keys())(c.Sub(a.x, y, c.Width-a.x))
+}
+
+// keys names each colour once. The user's own labels are no part of a legend.
+func (b barRows) keys() []key {
+	var keys []key
+	seen := map[color.NRGBA]bool{}
+	for _, row := range b.rows {
+		for _, s := range row.segments {
+			if s.value > 0 && !s.code && !seen[s.color] {
+				seen[s.color] = true
+				keys = append(keys, key{text: s.name, color: s.color})
+			}
+		}
+	}
+	return keys
+}

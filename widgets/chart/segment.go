@@ -1,0 +1,127 @@
+package chart
+
+import (
+	"image/color"
+	"time"
+
+	"syncscope/gpu/units"
+)
+
+const (
+	sliverWidth  = 3 // the least that a segment is drawn at, with the hairline that follows it
+	labelPadding = 5
+	hoverReach   = 3 // how far beside a sliver the pointer still finds it
+)
+
+// segment is one part of a stacked bar.
+type segment struct {
+	name    string
+	value   time.Duration
+	color   color.NRGBA
+	explain string
+	index   int
+	major   bool // drawn however thin it is
+	code    bool // the name is the user's, and may be shortened
+}
+
+func (s segment) caption() string { return s.name + " " + units.Duration(s.value) }
+
+// placed is a segment with its position along the bar.
+type placed struct {
+	segment
+	x, width float64
+	label    string // what fits inside
+	named    bool   // the label has both name and value
+}
+
+func (p placed) middle() float64 { return p.x + p.width/2 }
+
+// place lays segments along an axis. A sliver takes the room it needs from its neighbours, so all other edges stay
+// true to the axis, and so line up from bar to bar.
+func place(segments []segment, a axis) []placed {
+	var (
+		bar   []placed
+		sum   time.Duration
+		right = a.x
+	)
+	least := func(p placed) float64 {
+		if p.major {
+			return min(sliverWidth, a.width/float64(len(segments)))
+		}
+		return 0
+	}
+	for _, s := range segments {
+		if s.value <= 0 {
+			continue
+		}
+		sum += s.value
+		p := placed{segment: s, x: right}
+		p.width = max(least(p), a.x+a.length(sum)-right)
+		right += p.width
+		bar = append(bar, p)
+	}
+	limit := a.x + min(a.width, max(a.length(sum), sliverWidth*float64(len(bar))))
+	for i := len(bar) - 1; i >= 0 && bar[i].x+bar[i].width > limit; i-- {
+		bar[i].x = max(a.x, min(bar[i].x, limit-least(bar[i])))
+		bar[i].width = limit - bar[i].x
+		limit = bar[i].x
+	}
+	return bar
+}
+
+// labelled chooses for each segment the fullest label that fits inside it.
+func labelled(bar []placed, pen Pen) []placed {
+	for i := range bar {
+		p := &bar[i]
+		value, room := units.Duration(p.value), p.width-2*labelPadding
+		name, nameRoom := oneLine(p.name), room-pen.Width(" "+value)
+		if pen.Width(name) > nameRoom {
+			const shortestUseful = 52
+			name = ""
+			if p.code && nameRoom >= shortestUseful {
+				name = pen.Fit(p.name, nameRoom)
+			}
+		}
+		switch {
+		case name != "":
+			p.label, p.named = name+" "+value, true
+		case pen.Width(value) <= room:
+			p.label = value
+		}
+	}
+	return bar
+}
+
+// drawBar paints placed segments with their labels and hover regions.
+func (c Canvas) drawBar(bar []placed, y, height float64, pen Pen) {
+	for i, p := range bar {
+		area := Rect{p.x, y, p.width, height}
+		if i < len(bar)-1 && p.width >= sliverWidth-roundoff {
+			area.W--
+		}
+		if p.major || p.width >= 0.5 {
+			c.Fill(area, p.color)
+		}
+		pen.Color, pen.Align = c.Palette.On(p.color), Center
+		c.Text(p.middle(), y+height/2, p.label, pen)
+		if p.explain != "" {
+			c.Hover(Rect{p.x, y, p.width, height}, p.explain, p.index)
+		}
+	}
+	c.widenSlivers(bar, y, height)
+}
+
+// widenSlivers lets a sliver be hovered from just outside, where its neighbour has room to spare.
+func (c Canvas) widenSlivers(bar []placed, y, height float64) {
+	spare := func(i int) float64 {
+		if i < 0 || i >= len(bar) {
+			return hoverReach
+		}
+		return min(hoverReach, bar[i].width/4)
+	}
+	for i, p := range bar {
+		if p.major && p.explain != "" && p.width < 2*sliverWidth {
+			c.Hover(Rect{p.x - spare(i-1), y, spare(i-1) + p.width + spare(i+1), height}, p.explain, p.index)
+		}
+	}
+}
