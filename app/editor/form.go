@@ -1,0 +1,111 @@
+package editor
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"syncscope/app/draft"
+	"syncscope/gpu/workload"
+	"syncscope/widgets"
+)
+
+// form is the inputs of the open card: one step's, or the workload's own.
+type form struct {
+	step     int
+	rows     []*row
+	unfolded bool
+	more     *widget.Hyperlink
+	up, down *widget.Button
+	content  *fyne.Container
+}
+
+func (e *Editor) newForm(step int) *form {
+	f := &form{step: step, content: widgets.Column(6)}
+	add := func(field workload.Field, in input) {
+		r := e.newRow(draft.Place{Step: step, Field: field}, in)
+		f.rows = append(f.rows, r)
+		f.content.Objects = append(f.content.Objects, r.content)
+	}
+	if step == workload.WholeWorkload {
+		for _, field := range workload.Fields() {
+			add(field, workloadInput(field))
+		}
+		return f
+	}
+	op := e.draft.Workload().Steps[step].Op
+	for _, field := range op.Fields() {
+		add(field, stepInput(op, field))
+	}
+	f.more = widget.NewHyperlink("More options", nil)
+	f.more.OnTapped = func() { f.unfolded = !f.unfolded; e.update() }
+	f.up = widgets.NewIconButton(theme.MoveUpIcon(), func() { e.Move(-1) })
+	f.down = widgets.NewIconButton(theme.MoveDownIcon(), func() { e.Move(1) })
+	f.content.Add(widgets.Inset(-2, -theme.InnerPadding(), widgets.Row(0, 1, f.more, widgets.Gap(0, 0), f.up, f.down,
+		widgets.NewIconButton(theme.ContentCopyIcon(), e.Duplicate), widgets.NewIconButton(theme.DeleteIcon(), e.Delete))))
+	return f
+}
+
+func (f *form) update(d *draft.Draft, problems workload.Problems) {
+	steps := d.Workload().Steps
+	for _, r := range f.rows {
+		fault := faultAt(problems, r.at)
+		r.update(d, fault)
+		if f.step == workload.WholeWorkload {
+			continue
+		}
+		step := steps[f.step]
+		wanted := applies(step, r.at.Field) && (f.unfolded || !rare(step.Op, r.at.Field))
+		widgets.SetVisible(r.content, wanted || fault != "" || d.Text(r.at) != "" || r.hasFocus())
+	}
+	if f.step != workload.WholeWorkload {
+		f.more.SetText(map[bool]string{false: "More options", true: "Fewer options"}[f.unfolded])
+		widgets.SetEnabled(f.up, f.step > 0)
+		widgets.SetEnabled(f.down, f.step < len(steps)-1)
+	}
+}
+
+// hasFocus keeps a rare field on show while the user empties it.
+func (r *row) hasFocus() bool {
+	if r.entry == nil {
+		return false
+	}
+	window := fyne.CurrentApp().Driver().CanvasForObject(r.entry)
+	return window != nil && window.Focused() == r.entry
+}
+
+// reload shows values that changed without being typed.
+func (f *form) reload(d *draft.Draft) {
+	for _, r := range f.rows {
+		if r.entry != nil {
+			r.entry.Put(d.Text(r.at))
+		}
+	}
+}
+
+func (f *form) focus(field workload.Field) {
+	for _, r := range f.rows {
+		if r.at.Field == field && r.entry != nil {
+			widgets.Focus(r.entry)
+		}
+	}
+}
+
+func faultAt(problems workload.Problems, at draft.Place) string {
+	for _, problem := range problems {
+		if problem.Step == at.Step && problem.Field == at.Field {
+			return problem.Message
+		}
+	}
+	return ""
+}
+
+// focused is the field that has the keyboard, if any.
+func (f *form) focused() workload.Field {
+	for _, r := range f.rows {
+		if r.hasFocus() {
+			return r.at.Field
+		}
+	}
+	return ""
+}

@@ -1,0 +1,44 @@
+package widgets
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+)
+
+// Choice is an outlined drop-down list that reports only the user's choices.
+type Choice struct {
+	widget.Select
+	setting bool
+}
+
+// NewChoice returns a list that calls onChosen with an option's index.
+// Options must differ from one another.
+func NewChoice(onChosen func(index int)) *Choice {
+	c := &Choice{}
+	c.PlaceHolder = " "
+	c.OnChanged = func(string) {
+		if !c.setting {
+			onChosen(c.SelectedIndex())
+		}
+	}
+	c.ExtendBaseWidget(c)
+	return c
+}
+
+// Offer replaces the options and selects one, or none if the index is -1.
+func (c *Choice) Offer(options []string, selected int) {
+	c.setting = true
+	defer func() { c.setting = false }()
+	c.Options = options
+	if selected < 0 || selected >= len(options) {
+		c.ClearSelected()
+	} else {
+		c.SetSelectedIndex(selected)
+	}
+}
+
+// CreateRenderer implements fyne.Widget.
+func (c *Choice) CreateRenderer() fyne.WidgetRenderer {
+	return newOutlined(c.Select.CreateRenderer(), theme.ColorNameInputBorder)
+}

@@ -1,0 +1,58 @@
+package widgets
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+)
+
+// Modal is a dialog. The window closes the top one on Escape by hiding its overlay.
+type Modal struct{ *widget.PopUp }
+
+// Answer is a button that closes a dialog, then acts.
+type Answer struct {
+	Label string
+	Act   func() // may be nil
+}
+
+// ShowModal opens a dialog of the given width, with its buttons at the lower right.
+func ShowModal(window fyne.Canvas, title string, width float32, body fyne.CanvasObject, buttons ...fyne.CanvasObject) Modal {
+	footer := Row(10, 0, append([]fyne.CanvasObject{Gap(0, 0)}, buttons...)...)
+	content := Inset(16, 20, Wide(width, Column(14, NewParagraph(Title, title), body, footer)))
+	window.Unfocus()
+	modal := Modal{widget.NewModalPopUp(content, window)}
+	modal.Show()
+	return modal
+}
+
+// Ask shows a message with answers. The last is the primary one, and has the keyboard.
+func Ask(window fyne.Canvas, title, message string, answers ...Answer) {
+	const width, longest = 480, 1200
+	if runes := []rune(message); len(runes) > longest {
+		message = string(runes[:longest]) + "…"
+	}
+	var modal Modal
+	var button *Button
+	buttons := make([]fyne.CanvasObject, len(answers))
+	for i, answer := range answers {
+		button = NewButton(answer.Label, func() {
+			modal.Hide()
+			if answer.Act != nil {
+				answer.Act()
+			}
+		})
+		buttons[i] = button
+	}
+	button.Importance = widget.HighImportance
+	modal = ShowModal(window, title, width, NewParagraph(Body, message), buttons...)
+	window.Focus(button)
+}
+
+// Tell shows a message that needs no decision.
+func Tell(window fyne.Canvas, title, message string) {
+	Ask(window, title, message, Answer{Label: "OK"})
+}
+
+// ShowMenu opens a menu below an object, lined up with its left edge.
+func ShowMenu(below fyne.CanvasObject, items ...*fyne.MenuItem) {
+	widget.ShowPopUpMenuAtRelativePosition(fyne.NewMenu("", items...), canvasOf(below), fyne.NewPos(0, below.Size().Height+4), below)
+}
