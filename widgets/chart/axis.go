@@ -23,14 +23,10 @@ func (a axis) length(d time.Duration) float64 { return a.width * units.Ratio(d, 
 
 // draw puts ticks below y. It leaves out any label that a call-out's line, at one of crossings, would run through.
 func (a axis) draw(c Canvas, y float64, crossings []float64) {
-	const pixelsPerTick, clearance = 80, 4
-	pen := Pen{Size: 11, Color: c.Palette.Muted, Align: Center}
-	step := time.Duration(roundUp(max(1, float64(a.end)*min(1, pixelsPerTick/max(1, a.width)))))
-	for i := range a.end/step + 1 {
-		x, label := a.x+a.length(i*step), "0"
-		if i > 0 {
-			label = units.ExactDuration(i * step)
-		}
+	const pixelsPerTick, clearance = 70, 4
+	pen := c.tickPen()
+	for _, tick := range a.ticks(pixelsPerTick) {
+		x, label := a.x+a.length(tick), tickLabel(tick)
 		c.Fill(Rect{min(x, a.x+a.width-1), y, 1, tickLength}, c.Palette.Muted)
 		half := pen.Width(label) / 2
 		x = max(half, min(x, c.Width-half))
@@ -39,6 +35,25 @@ func (a axis) draw(c Canvas, y float64, crossings []float64) {
 		}
 	}
 }
+
+// ticks are round times at least spacing pixels apart.
+func (a axis) ticks(spacing float64) []time.Duration {
+	step := time.Duration(roundUp(max(1, float64(a.end)*min(1, spacing/max(1, a.width)))))
+	ticks := make([]time.Duration, max(0, a.end)/step+1)
+	for i := range ticks {
+		ticks[i] = time.Duration(i) * step
+	}
+	return ticks
+}
+
+func tickLabel(tick time.Duration) string {
+	if tick == 0 {
+		return "0"
+	}
+	return units.ExactDuration(tick)
+}
+
+func (c Canvas) tickPen() Pen { return Pen{Size: 11, Color: c.Palette.Muted, Align: Center} }
 
 // roundUp is the least of 1, 2, 5, 10, 20 … that reaches v.
 func roundUp(v float64) float64 {

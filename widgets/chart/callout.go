@@ -15,6 +15,7 @@ const (
 // callout names a segment that is too thin to hold a label.
 type callout struct {
 	placed
+	also        segment // a second segment that the text covers
 	text        string
 	ink         color.NRGBA
 	from        float64 // the y at which its line leaves the segment

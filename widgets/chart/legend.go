@@ -2,6 +2,8 @@ package chart
 
 import "image/color"
 
+const keyInset, keyGap = 15, 16
+
 // key is an entry of a legend.
 type key struct {
 	text    string
@@ -12,26 +14,35 @@ type key struct {
 // legend flows keys over as many lines as they need.
 func legend(keys []key) Figure {
 	return func(c Canvas) float64 {
-		const swatch, inset, gap, pitch = 10, 15, 16, 20
+		const swatch, pitch = 10, 20
 		if len(keys) == 0 {
 			return 0
 		}
 		pen, x, y := c.notePen(), 0.0, 0.0
 		for _, k := range keys {
-			label := pen.Fit(k.text, c.Width-inset)
-			width := inset + pen.Width(label)
+			label := pen.Fit(k.text, c.Width-keyInset)
+			width := keyInset + pen.Width(label)
 			if x > 0 && x+width > c.Width {
 				x, y = 0, y+pitch
 			}
 			// The rim keeps the palest colours visible at this size.
 			c.Round(Rect{x, y + (pitch-swatch)/2, swatch, swatch}, 2, mix(k.color, c.Palette.Text, 0.2))
 			c.Round(Rect{x + 1, y + (pitch-swatch)/2 + 1, swatch - 2, swatch - 2}, 1, k.color)
-			c.Text(x+inset, y+pitch/2, label, pen)
+			c.Text(x+keyInset, y+pitch/2, label, pen)
 			if k.explain != "" {
 				c.Hover(Rect{x, y, width, pitch}, k.explain, NoIndex)
 			}
-			x += width + gap
+			x += width + keyGap
 		}
 		return y + pitch
 	}
+}
+
+// legendWidth is what keys take on one line.
+func (c Canvas) legendWidth(keys []key) float64 {
+	width := 0.0
+	for _, k := range keys {
+		width += keyInset + c.notePen().Width(k.text) + keyGap
+	}
+	return width
 }

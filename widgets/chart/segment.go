@@ -16,6 +16,7 @@ const (
 // segment is one part of a stacked bar.
 type segment struct {
 	name    string
+	within  string // the step that it is part of, named where there is room
 	value   time.Duration
 	color   color.NRGBA
 	explain string
@@ -75,6 +76,9 @@ func labelled(bar []placed, pen Pen) []placed {
 		p := &bar[i]
 		value, room := units.Duration(p.value), p.width-2*labelPadding
 		name, nameRoom := oneLine(p.name), room-pen.Width(" "+value)
+		if full := name + " in " + oneLine(p.within); p.within != "" && pen.Width(full) <= nameRoom {
+			name = full
+		}
 		if pen.Width(name) > nameRoom {
 			const shortestUseful = 52
 			name = ""

@@ -1,0 +1,53 @@
+package chart
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"syncscope/gpu/analysis"
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/units"
+)
+
+// CostliestSteps cuts steps down to maxRows: those with the most CPU or GPU time, in their own order, and a last
+// row that sums the others. With maxRows zero it keeps all.
+func CostliestSteps(steps []analysis.StepTime, maxRows int) []analysis.StepTime {
+	if maxRows <= 0 || len(steps) <= maxRows {
+		return steps
+	}
+	order := make([]int, len(steps))
+	for i := range order {
+		order[i] = i
+	}
+	cost := func(i int) time.Duration { return max(steps[i].Host, steps[i].QueuedKernel+steps[i].Transfer) }
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(cost(j), cost(i)) })
+	kept, dropped := order[:maxRows-1], order[maxRows-1:]
+	slices.Sort(kept)
+
+	var rows []analysis.StepTime
+	for _, i := range kept {
+		rows = append(rows, steps[i])
+	}
+	rest := analysis.StepTime{Step: timeline.None, Label: units.Plural(len(dropped), "other step"), Added: true}
+	for _, i := range dropped {
+		addStep(&rest, &steps[i])
+	}
+	return append(rows, rest)
+}
+
+func addStep(sum, s *analysis.StepTime) {
+	sum.Calls += s.Calls
+	sum.Host += s.Host
+	sum.CPU.Wait += s.CPU.Wait
+	sum.CPU.Copy += s.CPU.Copy
+	sum.CPU.Launch += s.CPU.Launch
+	sum.CPU.Alloc += s.CPU.Alloc
+	sum.CPU.Work += s.CPU.Work
+	sum.CPU.Unexplained += s.CPU.Unexplained
+	sum.Kernels += s.Kernels
+	sum.QueuedKernel += s.QueuedKernel
+	sum.Transfers += s.Transfers
+	sum.Transfer += s.Transfer
+	sum.Bytes += s.Bytes
+}
