@@ -88,21 +88,16 @@ func compareProblems(a, b workload.Problem) int {
 func (d *Draft) begin(focus int) {
 	d.undo = append(d.undo[max(len(d.undo)-undoDepth+1, 0):], d.now)
 	d.redo, d.typing = nil, Place{}
-	d.detach()
-	d.now.focus = focus
-}
-
-func (d *Draft) detach() {
-	d.now.workload, d.now.rejected = d.now.workload.Clone(), maps.Clone(d.now.rejected)
+	d.now = state{d.now.workload.Clone(), maps.Clone(d.now.rejected), focus}
 }
 
 // Type sets a field from text. A run of keystrokes in one field is undone as one.
 func (d *Draft) Type(at Place, text string) {
 	if at == d.typing {
-		d.detach()
-	} else {
-		d.begin(at.Step)
+		// Starting over keeps the "12" of a rejected "12 parsecs" out of the workload.
+		d.travel(&d.undo, &d.redo)
 	}
+	d.begin(at.Step)
 	d.typing = at
 	delete(d.now.rejected, at)
 	var err error

@@ -1,0 +1,109 @@
+// Package job runs slow work off the window's thread. Every method is called on
+// that thread, and every callback comes back on it, so callers need no locks.
+package job
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+)
+
+// Post runs a function on the window's thread, some time later.
+type Post func(func())
+
+// Work is slow, and returns what to do with its outcome on the window's thread.
+// It may report progress, from 0 to 1, as often as it likes.
+type Work func(ctx context.Context, report func(fraction float64)) (finish func(), err error)
+
+// Status is what the user is told about the job in hand.
+type Status struct {
+	Title     string // empty when there is none
+	Fraction  float64
+	Cancelled bool // stopping, or with no title, stopped
+}
+
+// Runner does the work that the user asks for, one job at a time.
+type Runner struct {
+	post     Post
+	onStatus func(Status)
+	status   Status
+	cancel   context.CancelFunc
+	running  sync.WaitGroup
+}
+
+// NewRunner returns an idle runner that calls onStatus whenever its status changes.
+func NewRunner(post Post, onStatus func(Status)) *Runner {
+	return &Runner{post: post, onStatus: onStatus}
+}
+
+// Busy reports whether a job is in hand.
+func (r *Runner) Busy() bool { return r.status.Title != "" }
+
+// Start begins work unless a job is in hand, and reports whether it did. A
+// cancelled job calls neither its finish nor onFailed.
+func (r *Runner) Start(title string, work Work, onFailed func(error)) bool {
+	if r.Busy() {
+		return false
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	r.cancel = cancel
+	r.set(Status{Title: title})
+	r.running.Go(func() {
+		finish, err := guarded(ctx, work, r.reporter(ctx))
+		r.post(func() {
+			cancelled := ctx.Err() != nil
+			cancel()
+			r.set(Status{Cancelled: cancelled})
+			switch {
+			case cancelled:
+			case err != nil:
+				onFailed(err)
+			default:
+				finish()
+			}
+		})
+	})
+	return true
+}
+
+// reporter keeps at most one update queued, however fast work reports.
+func (r *Runner) reporter(ctx context.Context) func(float64) {
+	var pending atomic.Pointer[float64]
+	return func(fraction float64) {
+		if pending.Swap(&fraction) != nil {
+			return
+		}
+		r.post(func() {
+			if latest := pending.Swap(nil); ctx.Err() == nil {
+				r.set(Status{Title: r.status.Title, Fraction: *latest})
+			}
+		})
+	}
+}
+
+// Cancel stops the job in hand, if any.
+func (r *Runner) Cancel() {
+	if r.Busy() {
+		r.cancel()
+		r.set(Status{Title: r.status.Title, Fraction: r.status.Fraction, Cancelled: true})
+	}
+}
+
+// Wait returns once a cancelled job has let go of what it held. Call it after the window has closed.
+func (r *Runner) Wait() { r.running.Wait() }
+
+func (r *Runner) set(status Status) {
+	r.status = status
+	r.onStatus(status)
+}
+
+// guarded turns a panic into an error: it must not take unsaved edits with it.
+func guarded(ctx context.Context, work Work, report func(float64)) (finish func(), err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error, please report it: %v", cause)
+		}
+	}()
+	return work(ctx, report)
+}

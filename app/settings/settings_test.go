@@ -1,0 +1,48 @@
+package settings
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestSavedSettingsComeBack(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "new", "settings.toml")
+	s, err := Load(path)
+	if err != nil || s.Theme != System {
+		t.Fatalf("with no file: %+v, %v", s, err)
+	}
+	s.Theme, s.Target, s.Profiles = Dark, "sim:h100", []string{`C:\my card.toml`}
+	if err := s.Save(); err != nil {
+		t.Fatal(err)
+	}
+	back, err := Load(path)
+	if err != nil || back.Theme != Dark || back.Target != s.Target || !slices.Equal(back.Profiles, s.Profiles) {
+		t.Errorf("loaded %+v, %v", back, err)
+	}
+}
+
+func TestAnUnreadableFileIsExplainedAndKept(t *testing.T) {
+	for content, cause := range map[string]string{
+		"theme = dark":                   "line 1",
+		"target = 'gpu'\ntheme = 'pink'": `"pink"`,
+		"format = 2\nzoom = 3":           "update SyncScope",
+	} {
+		path := filepath.Join(t.TempDir(), "settings.toml")
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		s, err := Load(path)
+		if err == nil || !strings.Contains(err.Error(), cause) || s.Theme != System || s.Target != "" {
+			t.Errorf("%q gave %+v, %v", content, s, err)
+		}
+		if err := s.Save(); err != nil {
+			t.Fatal(err)
+		}
+		if kept, _ := os.ReadFile(path + ".unread"); string(kept) != content {
+			t.Errorf("%q was kept as %q", content, kept)
+		}
+	}
+}
