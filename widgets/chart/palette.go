@@ -36,8 +36,8 @@ func Light() Palette {
 	return Palette{
 		Background: rgb(0xffffff), Panel: rgb(0xf6f7f9), Border: rgb(0xdde1e8),
 		Text: rgb(0x1b2230), Muted: rgb(0x5d677b), Accent: rgb(0x0072b2), Danger: rgb(0xc23b00),
-		Wait: rgb(0xe69f00), Copy: rgb(0x009e73), Kernel: rgb(0x0072b2), Both: rgb(0x56b4e9),
-		Launch: rgb(0x8d96a8), Alloc: rgb(0xf0e442), Work: rgb(0x882f6b), Unexplained: rgb(0x3d4455),
+		Wait: rgb(0xe69f00), Copy: rgb(0x009e73), Kernel: rgb(0x0068ad), Both: rgb(0x56b4e9),
+		Launch: rgb(0x8d96a8), Alloc: rgb(0xf0e442), Work: rgb(0x882f6b), Unexplained: rgb(0x2b2d33),
 		Idle: rgb(0xf0f2f5), Timer: rgb(0xdde1e8), TimerAlt: rgb(0xc5cbd7),
 	}
 }
@@ -47,8 +47,8 @@ func Dark() Palette {
 	return Palette{
 		Background: rgb(0x14181f), Panel: rgb(0x1c222c), Border: rgb(0x323a48),
 		Text: rgb(0xe8ebf0), Muted: rgb(0x9ba5b7), Accent: rgb(0x56b4e9), Danger: rgb(0xff8a5c),
-		Wait: rgb(0xe69f00), Copy: rgb(0x1fb58a), Kernel: rgb(0x1679ba), Both: rgb(0x8fd0f5),
-		Launch: rgb(0x8d96a8), Alloc: rgb(0xf0e442), Work: rgb(0x9c3f7e), Unexplained: rgb(0xd5d0c6),
+		Wait: rgb(0xe69f00), Copy: rgb(0x10b084), Kernel: rgb(0x1673ba), Both: rgb(0x8fd0f5),
+		Launch: rgb(0x9aa3bb), Alloc: rgb(0xf0e442), Work: rgb(0x9c3f7e), Unexplained: rgb(0xd5d0c6),
 		Idle: rgb(0x20262f), Timer: rgb(0x343c4b), TimerAlt: rgb(0x485266),
 	}
 }
