@@ -1,0 +1,105 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"time"
+
+	"syncscope/gpu/timeline"
+)
+
+type interval struct{ start, end time.Duration }
+
+// busy is a union of intervals that answers "how much of this range?" by bisection.
+type busy struct {
+	intervals []interval
+	before    []time.Duration // the total length of the intervals before each
+}
+
+// newBusy takes over its argument.
+func newBusy(intervals []interval) busy {
+	slices.SortFunc(intervals, func(a, b interval) int { return cmp.Compare(a.start, b.start) })
+	merged := intervals[:0]
+	for _, next := range intervals {
+		if last := len(merged) - 1; last >= 0 && next.start <= merged[last].end {
+			merged[last].end = max(merged[last].end, next.end)
+		} else {
+			merged = append(merged, next)
+		}
+	}
+	before := make([]time.Duration, len(merged)+1)
+	for i, each := range merged {
+		before[i+1] = before[i] + each.end - each.start
+	}
+	return busy{merged, before}
+}
+
+// from is the index of the first interval that is not over at t.
+func (b busy) from(t time.Duration) int {
+	return sort.Search(len(b.intervals), func(i int) bool { return b.intervals[i].end > t })
+}
+
+func (b busy) until(t time.Duration) time.Duration {
+	i := b.from(t)
+	if i < len(b.intervals) && b.intervals[i].start < t {
+		return b.before[i] + t - b.intervals[i].start
+	}
+	return b.before[i]
+}
+
+func (b busy) within(start, end time.Duration) time.Duration {
+	return b.until(max(start, end)) - b.until(start)
+}
+
+func (b busy) absent(start, end time.Duration) time.Duration {
+	return max(end-start, 0) - b.within(start, end)
+}
+
+// deviceBusy is when one device ran kernels (memsets too), transfers, or either.
+type deviceBusy struct{ kernels, transfers, either busy }
+
+func busyDevices(t *timeline.Timeline) []deviceBusy {
+	kernels, transfers := make([][]interval, len(t.Devices)), make([][]interval, len(t.Devices))
+	kernels[0] = make([]interval, 0, len(t.Activities))
+	for i := range t.Activities {
+		activity := &t.Activities[i]
+		into := &kernels[t.Streams[activity.Stream].Device]
+		if activity.Kind.IsTransfer() {
+			into = &transfers[t.Streams[activity.Stream].Device]
+		}
+		*into = append(*into, interval{activity.Start, activity.End})
+	}
+	devices := make([]deviceBusy, len(t.Devices))
+	for i := range devices {
+		d := &devices[i]
+		d.kernels, d.transfers = newBusy(kernels[i]), newBusy(transfers[i])
+		d.either = newBusy(mergeSorted(d.kernels.intervals, d.transfers.intervals))
+	}
+	return devices
+}
+
+func mergeSorted(a, b []interval) []interval {
+	merged := make([]interval, 0, len(a)+len(b))
+	for len(a) > 0 && len(b) > 0 {
+		if b[0].start < a[0].start {
+			a, b = b, a
+		}
+		merged, a = append(merged, a[0]), a[1:]
+	}
+	return append(append(merged, a...), b...)
+}
+
+// rivals is the work that competes with an activity for the same hardware.
+func (a *Analysis) rivals(activity *timeline.Activity) busy {
+	device := &a.devices[a.timeline.Streams[activity.Stream].Device]
+	if activity.Kind.IsTransfer() {
+		return device.transfers
+	}
+	return device.kernels
+}
+
+func (d deviceBusy) bar(start, end time.Duration) GPU {
+	kernels, transfers, either := d.kernels.within(start, end), d.transfers.within(start, end), d.either.within(start, end)
+	return GPU{Kernel: either - transfers, Copy: either - kernels, Both: kernels + transfers - either, Idle: end - start - either}
+}

@@ -1,0 +1,191 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"syncscope/gpu/timeline"
+)
+
+// MaxGap is the longest pause in awaited work that still counts as waiting.
+const MaxGap = 50 * time.Microsecond
+
+// What a copy call can plausibly spend beside its transfer. The rates, in bytes
+// a nanosecond, are several times slower than the slowest hosts measured.
+const (
+	copyOverhead    = 200 * time.Microsecond
+	slowestStaging  = 0.5
+	slowestFaulting = 0.1
+
+	// An upload's first chunk is staged in about this long, with or without a wait.
+	stagingOverhead = 10 * time.Microsecond
+	stagingChunk    = 2 << 20
+	briskStaging    = 5
+)
+
+// Span is a stretch of a call that belongs to one part of the CPU bar.
+type Span struct {
+	Start, End time.Duration
+	Part       Part
+}
+
+// Awaited is an activity that ran while a call waited for it.
+type Awaited struct {
+	Activity   int32
+	Start, End time.Duration // the part of it that the call waited through
+	Inferred   bool
+}
+
+// Explain cuts one call into spans, and lists the work that it waited for, by start.
+func (a *Analysis) Explain(call int32) ([]Span, []Awaited) {
+	c := classifier{Analysis: a}
+	c.classify(call)
+	return c.spans, c.awaited
+}
+
+// classifier holds the result for one call, in slices that the next call reuses.
+type classifier struct {
+	*Analysis
+	spans   []Span
+	awaited []Awaited
+	cursor  time.Duration
+}
+
+var plainPart = [...]Part{
+	timeline.Launch: Launch, timeline.Copy: Launch, timeline.Sync: Launch, timeline.Enqueue: Launch,
+	timeline.Framework: Launch, timeline.Alloc: Alloc, timeline.Free: Alloc, timeline.Startup: Alloc,
+	timeline.HostCopy: Copy, timeline.Work: Work, timeline.Sleep: Work, timeline.Read: Work, timeline.Write: Work,
+}
+
+func (c *classifier) classify(index int32) {
+	call := &c.timeline.Calls[index]
+	c.spans, c.awaited, c.cursor = c.spans[:0], c.awaited[:0], call.Start
+	c.extend(call.Start+call.Lead, Launch)
+
+	switch call.Returns {
+	case timeline.AtOnce:
+		c.awaitQueue(index)
+	case timeline.WhenDone:
+		c.awaitLinks(index, call.End)
+	case timeline.WhenStaged:
+		c.awaitStaging(index)
+	}
+	for _, work := range c.awaited {
+		c.bridge(work.Start, MaxGap, Wait, &c.timeline.Activities[work.Activity])
+		c.extend(work.End, Wait)
+	}
+
+	switch {
+	case call.Kind == timeline.Copy && call.Returns != timeline.AtOnce:
+		c.finishCopy(index)
+	case call.Kind == timeline.Sync && call.End-c.cursor > MaxGap:
+		c.extend(call.End, Unexplained)
+	default:
+		c.extend(call.End, plainPart[call.Kind])
+	}
+}
+
+// extend gives the time from the cursor until end, if there is any, to a part.
+func (c *classifier) extend(end time.Duration, part Part) {
+	if end <= c.cursor {
+		return
+	}
+	if last := len(c.spans) - 1; last >= 0 && c.spans[last].Part == part {
+		c.spans[last].End = end
+	} else {
+		c.spans = append(c.spans, Span{c.cursor, end, part})
+	}
+	c.cursor = end
+}
+
+// bridge covers the time until an activity starts. A short gap belongs to part.
+// So does a long one while other work holds the hardware that the activity needs.
+func (c *classifier) bridge(end, short time.Duration, part Part, next *timeline.Activity) {
+	if end-c.cursor > short {
+		rivals := c.rivals(next)
+		for _, rival := range rivals.intervals[rivals.from(c.cursor):] {
+			if rival.start >= end {
+				break
+			} else if rival.start-c.cursor > MaxGap {
+				c.extend(rival.start, Unexplained)
+			}
+			c.extend(min(rival.end, end), part)
+		}
+		if end-c.cursor > MaxGap {
+			c.extend(end, Unexplained)
+		}
+	}
+	c.extend(end, part)
+}
+
+// await collects what runs before end, of an activity and those before it on its stream.
+func (c *classifier) await(last int32, end time.Duration, inferred bool) {
+	stream := &c.streams[c.timeline.Activities[last].Stream]
+	for i := stream.runningFrom(c.cursor); i <= int(c.position[last]); i++ {
+		activity := &c.timeline.Activities[stream.activities[i]]
+		if activity.Start >= end {
+			break
+		} else if activity.End > c.cursor {
+			c.awaited = append(c.awaited,
+				Awaited{stream.activities[i], max(activity.Start, c.cursor), min(activity.End, end), inferred})
+		}
+	}
+}
+
+func (c *classifier) awaitLinks(call int32, end time.Duration) {
+	links := c.linksOf(call)
+	for _, link := range links {
+		c.await(link.Activity, end, link.Inferred)
+	}
+	if len(links) > 1 {
+		slices.SortFunc(c.awaited, func(a, b Awaited) int { return cmp.Compare(a.Start, b.Start) })
+	}
+}
+
+// awaitStaging handles an async pageable upload, which overlaps earlier work
+// whether or not it waits for it. It waited only if something that frees staging
+// memory finished inside the call, later than staging alone would have returned.
+func (c *classifier) awaitStaging(index int32) {
+	end, released := c.timeline.Calls[index].End, c.cursor
+	c.awaitLinks(index, end)
+	for _, work := range c.awaited {
+		activity := &c.timeline.Activities[work.Activity]
+		isLast := func(link timeline.Link) bool { return link.Activity == work.Activity }
+		if activity.End <= end && (activity.Kind == timeline.Upload || slices.ContainsFunc(c.linksOf(index), isLast)) {
+			released = max(released, activity.End)
+		}
+	}
+	staging := stagingOverhead
+	if own := c.ownTransfer(index); own != nil {
+		staging += time.Duration(min(own.Bytes, stagingChunk) / briskStaging)
+	}
+	c.awaited = c.awaited[:0]
+	if released-c.cursor > staging {
+		c.awaitLinks(index, released)
+	}
+}
+
+// finishCopy gives the rest of a copy call to the copy, as far as its size can explain it.
+func (c *classifier) finishCopy(index int32) {
+	call := &c.timeline.Calls[index]
+	plausible := copyOverhead
+	if own := c.ownTransfer(index); own != nil {
+		first := &c.timeline.Activities[c.issued[index].first]
+		c.bridge(min(first.Start, call.End), copyOverhead+time.Duration(float64(own.Bytes)/slowestStaging), Copy, own)
+		c.extend(min(own.End, call.End), Copy)
+		plausible += time.Duration(float64(own.Bytes) / slowestFaulting)
+	}
+	if call.End-c.cursor > plausible {
+		c.extend(call.End, Unexplained)
+	}
+	c.extend(call.End, Copy)
+}
+
+// sum adds up the spans that lie in a range.
+func (c *classifier) sum(start, end time.Duration) (cpu CPU) {
+	for _, span := range c.spans {
+		*cpu.at(span.Part) += max(min(span.End, end)-max(span.Start, start), 0)
+	}
+	return cpu
+}

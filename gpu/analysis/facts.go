@@ -1,0 +1,141 @@
+package analysis
+
+import (
+	"strings"
+	"time"
+
+	"syncscope/gpu/timeline"
+)
+
+// Sizes that findings tell apart.
+const (
+	smallCopy    = 64 << 10 // a copy's fixed cost outweighs its bytes
+	readbackSize = 4 << 10  // a loss, a count, a few scores
+)
+
+// stepFacts is what one step's calls did, in the terms that findings ask about.
+type stepFacts struct {
+	causes  causeList
+	stalls  int
+	longest int32 // call, if there are stalls
+
+	copyWait, syncWait, freeWait, queueWait time.Duration
+	blockingLaunches                        int
+
+	direction      timeline.ActivityKind // of its transfers
+	memory         timeline.Memory
+	asyncPageable  time.Duration // spent in async copy calls that could not return at once
+	blockingCopies int
+	smallCopies    int // after another copy, with no kernel between
+	readbacks      int // small blocking downloads after a kernel
+
+	allocations  int
+	allocBuffer  int32
+	allocsPinned bool // known from a trace's API name
+
+	exposed time.Duration // of its copying and allocating, the part that no kernel hid
+	bubble  time.Duration // GPU idle time that its blocking calls can be blamed for
+}
+
+// sequence is what noteCall remembers from one call to the next.
+type sequence struct {
+	lastStall    int32
+	pausedBefore time.Duration // the scope's pauses before that stall
+	afterKernel  bool          // launched since the last copy
+}
+
+// noteCall records the call that was last classified.
+func (e *evidence) noteCall(index int32, cpu CPU, order *sequence) {
+	call := &e.timeline.Calls[index]
+	facts := &e.facts[e.row[call.Step]]
+	if isStall(call, cpu) {
+		e.closeBubble(order, call.Start)
+		order.lastStall = index
+		if facts.stalls == 0 || call.Duration() > e.timeline.Calls[facts.longest].Duration() {
+			facts.longest = index
+		}
+		facts.stalls++
+		e.addCauses(&facts.causes, call, e.Scope.Start, e.Scope.End)
+	}
+
+	switch {
+	case call.Returns == timeline.AtOnce:
+		facts.queueWait += cpu.Wait
+	case call.Kind == timeline.Copy:
+		facts.copyWait += cpu.Wait
+	case call.Kind == timeline.Free:
+		facts.freeWait += cpu.Wait
+	case call.Kind == timeline.Sync:
+		facts.syncWait += cpu.Wait
+	case e.waitsForOwnWork(index):
+		facts.blockingLaunches++
+	default:
+		facts.queueWait += cpu.Wait
+	}
+
+	switch call.Kind {
+	case timeline.Launch:
+		order.afterKernel = true
+	case timeline.Copy:
+		e.noteCopy(index, facts, cpu, order)
+	case timeline.Alloc:
+		facts.allocations++
+		facts.allocBuffer = call.Buffer
+		facts.allocsPinned = facts.allocsPinned || (len(e.timeline.Names) > 0 && strings.Contains(e.timeline.Names[call.Name], "Host"))
+		fallthrough
+	case timeline.Free, timeline.HostCopy, timeline.Startup:
+		facts.exposed += e.unhidden(call.Start, call.End)
+	default:
+	}
+}
+
+func (e *evidence) waitsForOwnWork(call int32) bool {
+	for _, link := range e.linksOf(call) {
+		if e.timeline.Activities[link.Activity].Call == call {
+			return true
+		}
+	}
+	return false
+}
+
+func (e *evidence) noteCopy(index int32, facts *stepFacts, cpu CPU, order *sequence) {
+	call, own := &e.timeline.Calls[index], e.ownTransfer(index)
+	if own == nil {
+		return
+	}
+	facts.direction, facts.memory = own.Kind, own.Memory
+	facts.exposed += e.unhidden(call.Start, call.End)
+	if call.Returns == timeline.AtOnce {
+		facts.exposed += e.unhidden(max(own.Start, call.End), own.End)
+	} else {
+		facts.blockingCopies++
+	}
+	if call.Async && own.Memory.IsPageable() {
+		facts.asyncPageable += cpu.blocked()
+	}
+	switch {
+	case !order.afterKernel && own.Bytes <= smallCopy:
+		facts.smallCopies++
+	case own.Kind == timeline.Download && call.Returns == timeline.WhenDone && own.Bytes <= readbackSize:
+		facts.readbacks++
+	}
+	order.afterKernel = false
+}
+
+// unhidden is the part of a range, within the scope, in which no kernel ran.
+func (e *evidence) unhidden(start, end time.Duration) time.Duration {
+	return e.device.kernels.absent(max(start, e.Scope.Start), min(end, e.Scope.End))
+}
+
+// closeBubble charges the last stall with the GPU's idle time from its start until the
+// next. Without it the host would be ahead by the stall's length, so no more than that.
+func (e *evidence) closeBubble(order *sequence, until time.Duration) {
+	paused := e.Paused - order.pausedBefore
+	order.pausedBefore = e.Paused
+	if order.lastStall == timeline.None {
+		return
+	}
+	call := &e.timeline.Calls[order.lastStall]
+	start := max(call.Start, e.Scope.Start)
+	e.facts[e.row[call.Step]].bubble += min(e.device.either.absent(start, until)-paused, call.End-start)
+}

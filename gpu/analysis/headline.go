@@ -1,0 +1,111 @@
+package analysis
+
+import (
+	"time"
+
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/units"
+)
+
+// headline tells the one thing that a reader should leave with: a wrong result,
+// else the call that blocked longest, else what limits the run.
+func (e *evidence) headline() (headline, detail string) {
+	if len(e.hazards) > 0 {
+		return e.hazardHeadline(e.hazards[0])
+	}
+	step, facts := e.most(func(s *StepTime, f *stepFacts) time.Duration {
+		return time.Duration(min(f.stalls, 1)) * s.CPU.blocked()
+	})
+	if e.timeline.Source.Origin == timeline.Imported {
+		// A real program does much else, and its reader came about the stall.
+		if step != nil && e.noticeable(step.CPU.blocked()) {
+			return e.stallHeadline(step, facts)
+		}
+	} else if step != nil && e.Verdict != WarmUp && e.large(step.CPU.blocked()) &&
+		(e.Verdict != HostBound || step.CPU.blocked() > e.CPU.Of(e.CPU.largest())/2) {
+		return e.stallHeadline(step, facts)
+	}
+	return e.verdictHeadline()
+}
+
+func (e *evidence) hazardHeadline(hazard Hazard) (headline, detail string) {
+	t := e.timeline
+	copied := t.Label(t.Activities[hazard.Transfer].Step)
+	detail = sentence("%s returned once the copy was queued, and no sync stands between them.", copied)
+	if hazard.Write {
+		return sentence("%s can overwrite data before it is uploaded.", t.Label(hazard.Step)), detail
+	}
+	return sentence("%s can read its data before it has arrived.", t.Label(hazard.Step)), detail
+}
+
+// stallHeadline quotes the step's longest call, which is what its user saw on a
+// timer, unless the cost is spread over many calls.
+func (e *evidence) stallHeadline(step *StepTime, facts *stepFacts) (headline, detail string) {
+	const manyCalls = 20
+	stall, name, suffix := step.Longest, step.name(), ""
+	if step.Host > manyCalls*stall.Host {
+		stall = Stall{Host: step.Host, CPU: step.CPU, Bytes: step.Bytes, WaitedFor: step.WaitedFor}
+		suffix = sentence(" That is the sum of %s.", units.Plural(step.Calls, "call"))
+	} else if facts.stalls > 1 {
+		suffix = sentence(" That is the longest of %s.", units.Plural(facts.stalls, "blocking call"))
+	}
+	cpu, work := stall.CPU, awaitedWork(stall.WaitedFor)
+	copies := e.timeline.Calls[step.Longest.Call].Kind == timeline.Copy
+
+	switch {
+	case step.Added && e.Outside < e.Wall:
+		return sentence("Your timers read %s, but the work took %s.", e.Wall-e.Outside, e.Wall),
+			sentence("After the last step the GPU needed %s more for %s.", cpu.Wait, work)
+	case cpu.Unexplained > max(cpu.Wait, cpu.Copy):
+		headline, detail = sentence("%s took %s, and %s of that is unexplained.", name, stall.Host, cpu.Unexplained), "No recorded work accounts for it."
+		if cpu.Wait > 0 {
+			detail = sentence("It waited %s for %s; no recorded work accounts for the rest.", cpu.Wait, work)
+		}
+		if copies {
+			detail += sentence(" Its own copy took %s.", cpu.Copy)
+		}
+	case copies && cpu.Wait > cpu.Copy:
+		headline = sentence("%s took %s, but the copy took %s.", name, stall.Host, cpu.Copy)
+		detail = sentence("It spent %s waiting for %s.", cpu.Wait, work)
+	case copies:
+		headline = sentence("%s took %s, and the copy really took %s of it.", name, stall.Host, cpu.Copy)
+		if units.Duration(stall.Host) == units.Duration(cpu.Copy) {
+			headline = sentence("%s took %s, and it really was the copy.", name, stall.Host)
+		}
+		detail = sentence("It moved %s, and waited for nothing.", facts.moved(stall.Bytes, cpu.Copy))
+		if cpu.Wait > 0 {
+			detail = sentence("It moved %s, and waited %s for %s.", facts.moved(stall.Bytes, cpu.Copy), cpu.Wait, work)
+		}
+	case facts.blockingLaunches > 0:
+		return sentence("%s took %s, because each launch waited for its kernel.", name, step.Host),
+			sentence("Launch blocking is on: %s of that was waiting.", step.CPU.Wait)
+	case facts.queueWait > step.CPU.Wait/2:
+		return sentence("%s took %s, because the launch queue was full.", name, step.Host),
+			sentence("It spent %s waiting for room, behind %s.", step.CPU.Wait, awaitedWork(step.WaitedFor))
+	default:
+		headline = sentence("%s took %s, waiting for the GPU.", name, stall.Host)
+		detail = sentence("It spent %s waiting for %s.", cpu.Wait, work)
+	}
+	return headline, detail + suffix
+}
+
+func (e *evidence) verdictHeadline() (headline, detail string) {
+	busy := sentence("The GPU was busy for %s of the time, and the CPU waited for it for %s.", e.share(e.Wall-e.GPU.Idle), e.share(e.CPU.Wait))
+	switch e.Verdict {
+	case WarmUp:
+		return sentence("Start-up took %s of %s.", e.Startup, e.Wall), sentence("A process pays that once; the rest took %s.", e.Wall-e.Startup)
+	case KernelBound:
+		return sentence("Kernels took %s of %s.", e.GPU.Kernel+e.GPU.Both, e.Wall), busy
+	case CopyBound:
+		return sentence("Copies took %s of %s.", max(e.CPU.Copy, e.GPU.Copy+e.GPU.Both), e.Wall), busy
+	case LaunchBound:
+		return sentence("Launching took %s, but the GPU worked for only %s.", e.CPU.Launch, e.Wall-e.GPU.Idle), busy
+	case HostBound:
+		if e.CPU.Alloc > e.CPU.Work {
+			return sentence("Allocating memory took %s of %s.", e.CPU.Alloc, e.Wall), busy
+		}
+		return sentence("The CPU's own work took %s of %s.", e.CPU.Work, e.Wall), busy
+	default:
+		return sentence("No single cost dominates these %s.", e.Wall), busy
+	}
+}

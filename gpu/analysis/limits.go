@@ -1,0 +1,82 @@
+package analysis
+
+import (
+	"time"
+
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/units"
+)
+
+// Findings that say what a verdict means.
+
+func stepOrNone(step *StepTime) int32 {
+	if step == nil {
+		return timeline.None
+	}
+	return step.Step
+}
+
+func kernelBound(e *evidence) (Finding, bool) {
+	if e.Verdict != KernelBound {
+		return Finding{}, false
+	}
+	step, _ := e.most(func(s *StepTime, _ *stepFacts) time.Duration { return s.QueuedKernel })
+	title := "Only less GPU work will make this faster"
+	if e.large(e.withoutKernels()) {
+		title = "Kernels take most of the time"
+	}
+	text := sentence("Kernels take %s of the run. ", e.share(e.GPU.Kernel+e.GPU.Both)) +
+		atMost("Faster copies, fewer syncs and cheaper launches together", e.withoutKernels())
+	return Finding{Step: stepOrNone(step), Title: title, Text: text, OnGPU: true, Fix: HalveWork}, true
+}
+
+func copyBound(e *evidence) (Finding, bool) {
+	step, facts := e.most(func(s *StepTime, _ *stepFacts) time.Duration { return s.copying() })
+	if e.Verdict != CopyBound || step == nil {
+		return Finding{}, false
+	}
+	finding := Finding{Step: step.Step, Title: "The copy really is the cost", Part: Copy, Fix: HalveWork}
+	finding.Text = sentence("Copying takes %s of the run. %s moved %s. ",
+		e.share(max(e.CPU.Copy, e.GPU.Copy+e.GPU.Both)), step.name(), facts.moved(step.Bytes, step.copying()))
+	switch {
+	case step.Bytes <= smallCopy*int64(step.Transfers):
+		finding.Text += "At this size a copy costs the same whatever it holds, so only fewer copies will help."
+		finding.Fix = ""
+	case facts.memory.IsPageable():
+		finding.Saving, finding.Fix = facts.exposed, PinOnce
+		finding.Text += "Fewer bytes, such as a smaller dtype, will help. " + atMost("A pinned buffer that is reused skips the staging, and", facts.exposed)
+	default:
+		finding.Text += "To go faster, move fewer bytes: a smaller dtype, or data that stays on the GPU."
+	}
+	return finding, true
+}
+
+func launchBound(e *evidence) (Finding, bool) {
+	step, _ := e.most(func(s *StepTime, _ *stepFacts) time.Duration { return s.CPU.Launch })
+	if e.Verdict != LaunchBound || step == nil {
+		return Finding{}, false
+	}
+	saving := min(e.GPU.Idle, e.CPU.Launch)
+	text := sentence("The CPU spent %s of the run launching, and the GPU was idle for %s. ", e.share(e.CPU.Launch), e.share(e.GPU.Idle))
+	finding := Finding{Step: step.Step, Title: "The GPU waits for the CPU to launch", Part: Launch, Saving: saving}
+	if step.Kernels == 0 {
+		finding.Text = text + atMost("Fewer calls", saving)
+		return finding, true
+	}
+	kernels := time.Duration(step.Kernels)
+	finding.Text = text + sentence("%s took %s of CPU time for each of %s, which ran for %s each. ",
+		step.name(), step.CPU.Launch/kernels, units.Plural(step.Kernels, "kernel"), step.QueuedKernel/kernels) +
+		atMost("Fewer, larger kernels or a CUDA graph", saving)
+	finding.Fix = UseGraph
+	return finding, true
+}
+
+func coldStart(e *evidence) (Finding, bool) {
+	if !e.large(e.Startup) {
+		return Finding{}, false
+	}
+	text := sentence("Starting CUDA and loading code took %s, %s of the run. A process pays that once, in whichever line uses the GPU first. "+
+		"Warming up before the timer leaves it out of the measurement.", e.Startup, e.share(e.Startup))
+	step, _ := e.most(func(s *StepTime, _ *stepFacts) time.Duration { return s.CPU.Alloc })
+	return Finding{Step: stepOrNone(step), Title: "This includes one-time start-up", Text: text, Part: Alloc, Saving: e.Startup, Fix: StartWarm}, true
+}
