@@ -11,6 +11,7 @@
 package analysis
 
 import (
+	"errors"
 	"slices"
 	"sort"
 	"time"
@@ -151,6 +152,21 @@ func (a *Analysis) linksOf(call int32) []timeline.Link {
 func (a *Analysis) ownTransfer(call int32) *timeline.Activity {
 	if last := a.issued[call].last; last != timeline.None && a.timeline.Activities[last].Kind.IsTransfer() {
 		return &a.timeline.Activities[last]
+	}
+	return nil
+}
+
+// Check verifies a scope that was read from outside.
+func (s Scope) Check(t *timeline.Timeline) error {
+	const slack = time.Hour // an annotation can reach past the last call
+	start, end := t.Extent()
+	switch {
+	case s.Thread < 0 || int(s.Thread) >= len(t.Threads):
+		return errors.New("the chosen thread is not in the timeline")
+	case s.Device < 0 || int(s.Device) >= len(t.Devices):
+		return errors.New("the chosen device is not in the timeline")
+	case s.End < s.Start || s.Start < start-slack || s.End > end+slack:
+		return errors.New("the chosen range is not in the timeline")
 	}
 	return nil
 }

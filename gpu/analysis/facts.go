@@ -7,11 +7,11 @@ import (
 	"syncscope/gpu/timeline"
 )
 
-// Sizes that findings tell apart.
-const (
-	smallCopy    = 64 << 10 // a copy's fixed cost outweighs its bytes
-	readbackSize = 4 << 10  // a loss, a count, a few scores
-)
+// SmallCopy is the size up to which a copy's fixed cost outweighs its bytes.
+const SmallCopy = 64 << 10
+
+// readbackSize holds a loss, a count or a few scores.
+const readbackSize = 4 << 10
 
 // stepFacts is what one step's calls did, in the terms that findings ask about.
 type stepFacts struct {
@@ -114,7 +114,7 @@ func (e *evidence) noteCopy(index int32, facts *stepFacts, cpu CPU, order *seque
 		facts.asyncPageable += cpu.blocked()
 	}
 	switch {
-	case !order.afterKernel && own.Bytes <= smallCopy:
+	case !order.afterKernel && own.Bytes <= SmallCopy:
 		facts.smallCopies++
 	case own.Kind == timeline.Download && call.Returns == timeline.WhenDone && own.Bytes <= readbackSize:
 		facts.readbacks++

@@ -115,7 +115,7 @@ func (f *stepFacts) moved(bytes int64, in time.Duration) string {
 	default:
 		text += " into " + memory + " memory"
 	}
-	if bytes > smallCopy && in > 0 {
+	if bytes > SmallCopy && in > 0 {
 		text += " at " + units.Bandwidth(bytes, in)
 	}
 	return text

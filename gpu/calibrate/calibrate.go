@@ -1,0 +1,128 @@
+// Package calibrate measures a GPU into a profile. Every probe is an ordinary
+// workload, and every cost is read off its timeline, so a profile describes the
+// GPU as SyncScope's own runs see it, on any target.
+package calibrate
+
+import (
+	"slices"
+	"time"
+
+	"syncscope/gpu/profile"
+	"syncscope/gpu/result"
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/workload"
+)
+
+// MeasureFunc runs a workload on the GPU a number of times.
+type MeasureFunc func(w workload.Workload, repeats int) (*result.Result, error)
+
+var stages = []struct {
+	name    string
+	measure func(*session)
+}{
+	{"Launches", (*session).launches},
+	{"Graphs", (*session).graphs},
+	{"Streams and events", (*session).streams},
+	{"Pinned copies", (*session).pinnedCopies},
+	{"Both directions at once", (*session).duplex},
+	{"Pageable copies", (*session).pageableCopies},
+	{"Allocation", (*session).allocation},
+	{"Real kernels", (*session).realKernels},
+	{"Start-up", (*session).startup},
+}
+
+// Run measures every cost. It reports each stage as it begins.
+func Run(measure MeasureFunc, report func(stage string, done, total int)) (*profile.Profile, error) {
+	s := &session{measure: measure, profile: profile.Profile{Format: profile.Format, Measured: true}}
+	for i, stage := range stages {
+		report(stage.name, i, len(stages))
+		if stage.measure(s); s.err != nil {
+			return nil, s.err
+		}
+	}
+	return &s.profile, nil
+}
+
+// session keeps the first error, after which probes are empty, so that stages read straight through.
+type session struct {
+	measure MeasureFunc
+	profile profile.Profile
+	err     error
+}
+
+// probe is the timeline of a probing workload.
+type probe struct{ *timeline.Timeline }
+
+func repeated(iterations int, steps ...workload.Step) workload.Workload {
+	w := workload.New("calibration", steps...)
+	w.Iterations = iterations
+	return w
+}
+
+func (s *session) run(w workload.Workload, repeats int) probe {
+	if s.err != nil {
+		return probe{&timeline.Timeline{}}
+	}
+	r, err := s.measure(w, repeats)
+	if s.err = err; err != nil {
+		return probe{&timeline.Timeline{}}
+	}
+	s.profile.Name, s.profile.Details = r.Source().Device, r.Source().Details
+	return probe{r.Timeline}
+}
+
+// typical is the mean without the extreme twentieths. Costs add up in a run, so
+// their skew matters and a median would be low; a stray interruption does not.
+func typical(samples []time.Duration) time.Duration {
+	if len(samples) == 0 {
+		return 0
+	}
+	slices.Sort(samples)
+	trim := max(len(samples)/20, min(len(samples)/3, 1))
+	var sum time.Duration
+	for _, sample := range samples[trim : len(samples)-trim] {
+		sum += sample
+	}
+	return sum / time.Duration(len(samples)-2*trim)
+}
+
+// call is the typical length of a step's calls of one kind.
+func (p probe) call(step int, kind timeline.CallKind) time.Duration {
+	var samples []time.Duration
+	for _, call := range p.Calls {
+		if int(call.Step) == step && call.Kind == kind {
+			samples = append(samples, call.Duration())
+		}
+	}
+	return typical(samples)
+}
+
+// over is the typical value of a measure over a step's activities, given by index.
+func (p probe) over(step int, measure func(i int) time.Duration) time.Duration {
+	var samples []time.Duration
+	for i, activity := range p.Activities {
+		if int(activity.Step) == step {
+			samples = append(samples, measure(i))
+		}
+	}
+	return typical(samples)
+}
+
+func (p probe) length(step int) time.Duration {
+	return p.over(step, func(i int) time.Duration { return p.Activities[i].Duration() })
+}
+
+// gap is the time between a step's activities and those issued just before them.
+func (p probe) gap(step int) profile.Micros {
+	return profile.Of(p.over(step, func(i int) time.Duration { return p.Activities[i].Start - p.Activities[max(i-1, 0)].End }))
+}
+
+// latency is from a call's return until its activity starts.
+func (p probe) latency(step int) profile.Micros {
+	return profile.Of(p.over(step, func(i int) time.Duration { return p.Activities[i].Start - p.Calls[p.Activities[i].Call].End }))
+}
+
+// wake is from an activity's end until the sync after it returns.
+func (p probe) wake(step int) profile.Micros {
+	return profile.Of(p.over(step, func(i int) time.Duration { return p.Calls[p.Activities[i].Call+1].End - p.Activities[i].End }))
+}

@@ -1,0 +1,147 @@
+package experiment
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"syncscope/gpu/analysis"
+	"syncscope/gpu/result"
+	"syncscope/gpu/units"
+)
+
+// Comparison is two results and what changed between them.
+type Comparison struct {
+	Before, After *result.Result
+	Total         Change
+	Latency       Change
+	PerItem       Change // zero unless both have a workload
+	Outcome       Outcome
+	Headline      string
+	Detail        string
+	Warning       string // set where the two come from different sources
+}
+
+// Change is one figure, before and after.
+type Change struct{ Before, After time.Duration }
+
+// Relative is the change as a part of Before: −0.5 for half the time.
+func (c Change) Relative() float64 { return units.Ratio(c.After-c.Before, c.Before) }
+
+// String words the change: "118 ms → 59.1 ms (−49.9%)".
+func (c Change) String() string {
+	text := units.Duration(c.Before) + " → " + units.Duration(c.After)
+	switch relative := c.Relative(); {
+	case math.Abs(relative) < 0.0005:
+		return text + " (no change)"
+	case relative < 0:
+		return fmt.Sprintf("%s (−%.1f%%)", text, -100*relative)
+	default:
+		return fmt.Sprintf("%s (+%.1f%%)", text, 100*relative)
+	}
+}
+
+// Outcome is what a comparison can conclude about the total time.
+type Outcome string
+
+// The outcomes.
+const (
+	Faster     Outcome = "faster"
+	Slower     Outcome = "slower"
+	Same       Outcome = "same"
+	WaitMoved  Outcome = "wait-moved"
+	CannotTell Outcome = "cannot-tell"
+)
+
+// negligible is the relative change below which two totals count as the same.
+const negligible = 0.01
+
+// Compare says what changed from one result to another.
+func Compare(before, after *result.Result) Comparison {
+	c := Comparison{Before: before, After: after,
+		Total:   Change{before.Breakdown.Wall, after.Breakdown.Wall},
+		Latency: Change{before.Breakdown.Latency, after.Breakdown.Latency}}
+	if before.Items() > 0 && after.Items() > 0 {
+		c.PerItem = Change{before.PerItem(), after.PerItem()}
+	}
+	if a, b := before.Source(), after.Source(); a.Origin != b.Origin || a.Device != b.Device {
+		c.Warning = fmt.Sprintf("One is %s (%s) and the other %s (%s), so the difference is not the workload's alone.",
+			a.Origin, a.Device, b.Origin, b.Device)
+	}
+	c.judge()
+	c.noteItems()
+	c.noteCorrectness()
+	return c
+}
+
+func (c *Comparison) judge() {
+	from, to := units.Duration(c.Total.Before), units.Duration(c.Total.After)
+	difference, noise := (c.Total.After - c.Total.Before).Abs(), noiseOf(c.Before)+noiseOf(c.After)
+	small := func(d time.Duration) bool { return float64(d) <= negligible*float64(c.Total.Before) }
+	c.Detail = fmt.Sprintf("The run is %s.", c.After.Breakdown.Verdict)
+	if c.Before.Breakdown.Verdict != c.After.Breakdown.Verdict {
+		c.Detail = fmt.Sprintf("The verdict goes from %s to %s.", c.Before.Breakdown.Verdict, c.After.Breakdown.Verdict)
+	}
+
+	switch was, is := mainWait(c.Before), mainWait(c.After); {
+	case difference <= noise && !small(noise):
+		c.Outcome, c.Headline = CannotTell, "Cannot tell from the noise."
+		c.Detail = fmt.Sprintf("%s against %s, but repeats of the same workload differ by %s.", from, to, units.Duration(noise))
+	case small(difference) && was.Label != is.Label && !small(was.CPU.Wait) && !small(is.CPU.Wait):
+		c.Outcome, c.Headline = WaitMoved, "No faster: the wait only moved."
+		c.Detail = fmt.Sprintf("%s waited %s; now %s waits %s.", was.Label, units.Duration(was.CPU.Wait), is.Label, units.Duration(is.CPU.Wait))
+	case small(difference):
+		c.Outcome, c.Headline = Same, fmt.Sprintf("No faster: %s before, %s after.", from, to)
+	case c.Total.After < c.Total.Before:
+		c.Outcome, c.Headline = Faster, fmt.Sprintf("%s: from %s to %s.", byHowMuch(c.Total.After, c.Total.Before, "as fast", c.Total, "less time"), from, to)
+	default:
+		c.Outcome, c.Headline = Slower, fmt.Sprintf("%s: from %s to %s.", byHowMuch(c.Total.Before, c.Total.After, "as slow", c.Total, "more time"), from, to)
+	}
+}
+
+func byHowMuch(short, long time.Duration, times string, total Change, percent string) string {
+	const worthAFactor = 1.5
+	if factor := units.Ratio(long, short); factor >= worthAFactor {
+		return fmt.Sprintf("%.1f× %s", factor, times)
+	}
+	return fmt.Sprintf("%.1f%% %s", 100*math.Abs(total.Relative()), percent)
+}
+
+// noiseOf is the range of the middle half of a result's repeats, which one slow repeat does not move.
+func noiseOf(r *result.Result) time.Duration {
+	if len(r.Walls) < 2 {
+		return 0
+	}
+	walls := slices.Sorted(slices.Values(r.Walls))
+	return walls[len(walls)-1-len(walls)/4] - walls[len(walls)/4]
+}
+
+func mainWait(r *result.Result) (longest analysis.StepTime) {
+	for _, step := range r.Breakdown.Steps {
+		if step.CPU.Wait > longest.CPU.Wait {
+			longest = step
+		}
+	}
+	return longest
+}
+
+// noteItems keeps a smaller job from passing as a faster one.
+func (c *Comparison) noteItems() {
+	if c.PerItem.Before == 0 || c.Before.Items() == c.After.Items() {
+		return
+	}
+	c.Detail = fmt.Sprintf("It handles %s instead of %s. Time per item: %s.",
+		units.Plural(c.After.Items(), "item"), units.Count(c.Before.Items()), c.PerItem)
+}
+
+func (c *Comparison) noteCorrectness() {
+	wrong := func(r *result.Result) bool {
+		return slices.ContainsFunc(r.Breakdown.Findings, func(f analysis.Finding) bool { return f.Wrong })
+	}
+	if was, is := wrong(c.Before), wrong(c.After); was && !is {
+		c.Detail = "The data is now right. " + c.Detail
+	} else if is && !was {
+		c.Detail = "The data can now be wrong. " + c.Detail
+	}
+}

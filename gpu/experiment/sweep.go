@@ -1,0 +1,97 @@
+package experiment
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"syncscope/gpu/program"
+	"syncscope/gpu/result"
+	"syncscope/gpu/workload"
+)
+
+// MaxSweepValues is the most values that a sweep takes.
+const MaxSweepValues = 32
+
+// Variation is one field and the values to give it, as a user types them.
+type Variation struct {
+	Step   int // an index into the steps, or workload.WholeWorkload
+	Field  workload.Field
+	Values []string
+}
+
+// Sweep is one workload, run with each value of a field.
+type Sweep struct {
+	Subject  string // "size of y.cpu()", "lanes"
+	Points   []SweepPoint
+	Headline string
+}
+
+// SweepPoint is the run for one value.
+type SweepPoint struct {
+	Value  string
+	Result *result.Result
+	Flips  bool // its verdict differs from the one before
+}
+
+// RunFunc runs a workload on a target that the caller chose.
+type RunFunc func(context.Context, workload.Workload) (*result.Result, error)
+
+// Workloads returns the workload for each value, or the first value's problem.
+func (v Variation) Workloads(w workload.Workload) ([]workload.Workload, error) {
+	if len(v.Values) < 2 || len(v.Values) > MaxSweepValues {
+		return nil, fmt.Errorf("a sweep takes from 2 to %d values", MaxSweepValues)
+	} else if v.Step < workload.WholeWorkload || v.Step >= len(w.Steps) {
+		return nil, fmt.Errorf("there is no step %d: the workload has %d", v.Step+1, len(w.Steps))
+	}
+	all := make([]workload.Workload, len(v.Values))
+	for i, value := range v.Values {
+		all[i] = w.Clone()
+		set := all[i].Set
+		if v.Step != workload.WholeWorkload {
+			set = all[i].Steps[v.Step].Set
+		}
+		if err := set(v.Field, value); err != nil {
+			return nil, w.Refuse(v.Step, v.Field, err.Error())
+		} else if _, err := program.Expand(all[i]); err != nil {
+			return nil, fmt.Errorf("with %s = %s: %w", v.Field, value, err)
+		}
+	}
+	return all, nil
+}
+
+// Run checks every value, then runs them in order.
+func (v Variation) Run(ctx context.Context, w workload.Workload, run RunFunc) (*Sweep, error) {
+	workloads, err := v.Workloads(w)
+	if err != nil {
+		return nil, err
+	}
+	sweep := &Sweep{Subject: string(v.Field)}
+	if v.Step != workload.WholeWorkload {
+		sweep.Subject += " of " + w.Steps[v.Step].Title()
+	}
+	for i, varied := range workloads {
+		r, err := run(ctx, varied)
+		if err != nil {
+			return nil, fmt.Errorf("with %s = %s: %w", v.Field, v.Values[i], err)
+		}
+		flips := i > 0 && r.Breakdown.Verdict != sweep.Points[i-1].Result.Breakdown.Verdict
+		sweep.Points = append(sweep.Points, SweepPoint{strings.TrimSpace(v.Values[i]), r, flips})
+	}
+	sweep.Headline = sweep.headline()
+	return sweep, nil
+}
+
+func (s *Sweep) headline() string {
+	first := s.Points[0].Result.Breakdown.Verdict
+	var flips []string
+	for _, point := range s.Points {
+		if point.Flips {
+			flips = append(flips, fmt.Sprintf("to %s at %s", point.Result.Breakdown.Verdict, point.Value))
+		}
+	}
+	if len(flips) == 0 {
+		return fmt.Sprintf("The verdict stays %s from %s to %s.", first, s.Points[0].Value, s.Points[len(s.Points)-1].Value)
+	}
+	return fmt.Sprintf("The verdict flips from %s %s.", first, strings.Join(flips, ", then "))
+}

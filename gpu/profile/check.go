@@ -1,0 +1,45 @@
+package profile
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+)
+
+func (p *Profile) check() error {
+	for _, table := range []reflect.Value{reflect.ValueOf(p.Host), reflect.ValueOf(p.Device), reflect.ValueOf(p.Curves)} {
+		for field, value := range table.Fields() {
+			if err := checkValue(value); err != nil {
+				key, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
+				return fmt.Errorf("%s: %w", key, err)
+			}
+		}
+	}
+	if p.Name == "" {
+		return errors.New("name: is missing")
+	}
+	return nil
+}
+
+// checkValue goes by type, so that a new cost is checked without being listed.
+func checkValue(value reflect.Value) error {
+	const slowestShare = 0.01
+	switch v := value.Interface().(type) {
+	case Curve:
+		return v.check()
+	case Micros:
+		if !v.valid() {
+			return errors.New("must be from 0 to 10 minutes")
+		}
+	case float64:
+		if !(v >= slowestShare && v <= 1) {
+			return fmt.Errorf("must be from %v to 1", slowestShare)
+		}
+	default:
+		if value.Int() < 1 {
+			return errors.New("must be at least 1")
+		}
+	}
+	return nil
+}

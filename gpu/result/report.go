@@ -1,0 +1,146 @@
+package result
+
+import (
+	"time"
+
+	"syncscope/gpu/analysis"
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/units"
+)
+
+// Report is what --json prints. Times are microseconds. Fields may be added, never renamed.
+type Report struct {
+	Format     int               `json:"format"`
+	Source     timeline.Origin   `json:"source"`
+	Device     string            `json:"device"`
+	Title      string            `json:"title"`
+	Range      string            `json:"range,omitempty"`
+	Wall       float64           `json:"wall_us"`
+	Paused     float64           `json:"paused_us"`
+	Latency    float64           `json:"latency_us"`
+	PerItem    float64           `json:"per_item_us,omitempty"`
+	Runs       []float64         `json:"runs_us,omitempty"`
+	CPU        cpuReport         `json:"cpu"`
+	GPU        gpuReport         `json:"gpu"`
+	Totals     totalsReport      `json:"totals"`
+	Steps      []stepReport      `json:"steps"`
+	Iterations []iterationReport `json:"iterations"`
+	Stalls     []stallReport     `json:"stalls"`
+	Verdict    analysis.Verdict  `json:"verdict"`
+	Headline   string            `json:"headline"`
+	Findings   []findingReport   `json:"findings"`
+	Warnings   []string          `json:"warnings,omitempty"`
+	Fallback   string            `json:"fallback,omitempty"`
+}
+
+type cpuReport struct {
+	Wait        float64 `json:"wait_us"`
+	Copy        float64 `json:"copy_us"`
+	Launch      float64 `json:"launch_us"`
+	Alloc       float64 `json:"alloc_us"`
+	Work        float64 `json:"work_us"`
+	Unexplained float64 `json:"unexplained_us"`
+}
+
+type gpuReport struct {
+	Kernel float64 `json:"kernel_us"`
+	Copy   float64 `json:"copy_us"`
+	Both   float64 `json:"both_us"`
+	Idle   float64 `json:"idle_us"`
+}
+
+type totalsReport struct {
+	Kernel float64 `json:"kernel_us"`
+	Copy   float64 `json:"copy_us"`
+	Wait   float64 `json:"wait_us"`
+}
+
+// callReport is what steps and stalls have in common.
+type callReport struct {
+	Label       string  `json:"label"`
+	Site        string  `json:"site,omitempty"`
+	Host        float64 `json:"host_us"`
+	Wait        float64 `json:"wait_us"`
+	Copy        float64 `json:"copy_us"`
+	Transfer    float64 `json:"transfer_us"`
+	Unexplained float64 `json:"unexplained_us"`
+}
+
+type stepReport struct {
+	callReport
+	Calls        int     `json:"calls"`
+	QueuedKernel float64 `json:"queued_kernel_us"`
+}
+
+type iterationReport struct {
+	Wall  float64      `json:"wall_us"`
+	Steps []stepReport `json:"steps"`
+}
+
+type stallReport struct {
+	callReport
+	Iteration int      `json:"iteration"`
+	WaitedFor []string `json:"waited_for"`
+	Inferred  bool     `json:"inferred,omitempty"`
+}
+
+type findingReport struct {
+	ID     analysis.FindingID `json:"id"`
+	Step   string             `json:"step"`
+	Title  string             `json:"title"`
+	Text   string             `json:"text"`
+	Saving float64            `json:"saving_us"`
+	Fix    analysis.Fix       `json:"fix,omitempty"`
+}
+
+// Report returns the breakdown in its JSON form.
+func (r *Result) Report() Report {
+	b, us := r.Breakdown, units.Micros
+	return Report{
+		Format: Format, Source: r.Source().Origin, Device: r.Source().Device, Title: r.Title, Range: b.Scope.Label,
+		Wall: us(b.Wall), Paused: us(b.Paused), Latency: us(b.Latency), PerItem: us(r.PerItem()), Runs: each(r.Walls, us),
+		CPU:    cpuReport{us(b.CPU.Wait), us(b.CPU.Copy), us(b.CPU.Launch), us(b.CPU.Alloc), us(b.CPU.Work), us(b.CPU.Unexplained)},
+		GPU:    gpuReport{us(b.GPU.Kernel), us(b.GPU.Copy), us(b.GPU.Both), us(b.GPU.Idle)},
+		Totals: totalsReport{us(b.Totals.Kernel), us(b.Totals.Copy), us(b.Totals.Wait)},
+		Steps:  each(b.Steps, reportStep),
+		Iterations: each(b.Iterations, func(i analysis.Iteration) iterationReport {
+			return iterationReport{us(i.Wall), each(i.Steps, reportStep)}
+		}),
+		Stalls:  each(b.Stalls, reportStall),
+		Verdict: b.Verdict, Headline: b.Headline + " " + b.Detail,
+		Findings: each(b.Findings, func(f analysis.Finding) findingReport {
+			return findingReport{f.ID, f.Label, f.Title, f.Text, us(f.Saving), f.Fix}
+		}),
+		Warnings: r.Warnings, Fallback: r.Fallback,
+	}
+}
+
+// each never returns nil, so an empty list is [] in JSON.
+func each[From, To any](rows []From, convert func(From) To) []To {
+	converted := make([]To, len(rows))
+	for i, row := range rows {
+		converted[i] = convert(row)
+	}
+	return converted
+}
+
+func reportCall(label, site string, cpu analysis.CPU, transfer time.Duration) callReport {
+	us := units.Micros
+	return callReport{label, site, us(cpu.Total()), us(cpu.Wait), us(cpu.Copy), us(transfer), us(cpu.Unexplained)}
+}
+
+func reportStep(s analysis.StepTime) stepReport {
+	return stepReport{reportCall(s.Label, s.Site, s.CPU, s.Transfer), s.Calls, units.Micros(s.QueuedKernel)}
+}
+
+func reportStall(s analysis.Stall) stallReport {
+	report := stallReport{callReport: reportCall(s.Label, s.Site, s.CPU, s.Transfer), Iteration: s.Iteration, WaitedFor: []string{}}
+	listed := map[string]bool{} // a trace's op can be several call sites
+	for _, cause := range s.WaitedFor {
+		if !listed[cause.Label] {
+			listed[cause.Label], report.WaitedFor = true, append(report.WaitedFor, cause.Label)
+		}
+		report.Inferred = report.Inferred || cause.Inferred
+	}
+	return report
+}

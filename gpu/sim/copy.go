@@ -1,0 +1,88 @@
+package sim
+
+import (
+	"syncscope/gpu/profile"
+	"syncscope/gpu/timeline"
+)
+
+const (
+	stagingSlots = 2
+	inlineUpload = 64 << 10 // up to this, the data travels in the command queue
+)
+
+func (h *host) copy(call *timeline.Call, index int32) {
+	activity := &h.program.Plan.Activities[index]
+	switch {
+	case activity.Kind == timeline.DeviceCopy:
+		h.enqueue(call.Stream, h.costs.DeviceCopy.Duration())
+		h.gpu.submit(index, h.now, job{uses: deviceEngine, work: h.curves.DeviceCopy.At(activity.Bytes)})
+	case !activity.Memory.IsPageable():
+		h.enqueue(call.Stream, h.costs.CopyCall.Duration())
+		h.gpu.submit(index, h.now, h.direct(activity))
+	case activity.Kind == timeline.Upload:
+		h.stageUpload(index, activity)
+	default:
+		h.stageDownload(index, activity)
+	}
+	if call.Returns == timeline.WhenDone {
+		h.await(index)
+	}
+}
+
+// direct is a transfer between the device and pinned memory, the user's or the driver's.
+func (h *host) direct(activity *timeline.Activity) job {
+	if activity.Kind == timeline.Upload {
+		return job{uses: uploadEngine, work: h.curves.PinnedUpload.At(activity.Bytes)}
+	}
+	return job{uses: downloadEngine, work: h.curves.PinnedDownload.At(activity.Bytes)}
+}
+
+func pageableCurve(activity *timeline.Activity, touched, fresh profile.Curve) profile.Curve {
+	if activity.Memory == timeline.Fresh {
+		return fresh
+	}
+	return touched
+}
+
+// stageUpload copies the source into the driver's staging slots. What fits
+// returns without waiting for the stream; more has to go out slot by slot.
+func (h *host) stageUpload(index int32, activity *timeline.Activity) {
+	staging := pageableCurve(activity, h.curves.PageableUpload, h.curves.FreshUpload)
+	slot := h.costs.StagingSlot
+	slots := int(min((activity.Bytes+slot-1)/slot, stagingSlots+1))
+	if activity.Bytes <= inlineUpload {
+		slots = 0
+	}
+	for ; len(h.staged) > 0 && len(h.staged)+slots > stagingSlots; h.staged = h.staged[1:] {
+		h.now = max(h.now, h.gpu.endOf(h.staged[0]))
+	}
+	if slots <= stagingSlots {
+		h.enqueue(activity.Stream, staging.At(activity.Bytes))
+		h.gpu.submit(index, h.now, h.direct(activity))
+	} else {
+		h.enqueue(activity.Stream, staging.At(slot))
+		rest := max(staging.At(activity.Bytes)-staging.At(slot), 0)
+		h.gpu.submit(index, h.now, job{uses: hostPaced, work: rest + h.curves.PinnedUpload.At(slot)})
+		h.now = max(h.now, h.gpu.startOf(index)+rest)
+	}
+	for range min(slots, stagingSlots) {
+		h.staged = append(h.staged, index)
+	}
+}
+
+// stageDownload goes through staging slots too, and the CPU empties the last
+// one after the transfer has ended.
+func (h *host) stageDownload(index int32, activity *timeline.Activity) {
+	whole := pageableCurve(activity, h.curves.PageableDownload, h.curves.FreshDownload)
+	overhead := (h.costs.CopyCall + h.gpu.costs.CopyLatency).Duration()
+	lastSlot := min(activity.Bytes, h.costs.StagingSlot)
+	emptying := max(whole.At(lastSlot)-overhead-h.curves.PinnedDownload.At(lastSlot), 0)
+
+	transfer := h.direct(activity)
+	if activity.Bytes > lastSlot {
+		transfer = job{uses: hostPaced, work: max(whole.At(activity.Bytes)-overhead-emptying, transfer.work)}
+	}
+	h.enqueue(activity.Stream, h.costs.CopyCall.Duration())
+	h.gpu.submit(index, h.now, transfer)
+	h.now = max(h.now, h.gpu.endOf(index)+emptying)
+}

@@ -1,0 +1,144 @@
+// Package sim is a deterministic discrete-event simulator of CUDA's ordering
+// rules. It gives each call and activity of a program a start and an end, and
+// nothing else: waits are found by the same analysis as for a real GPU.
+//
+// The host (this file) goes through the calls in order. The device (device.go)
+// is an event loop that runs only when the host has to wait for it. That is
+// safe because a blocked host submits nothing, so no later work could have
+// changed the events already handled.
+package sim
+
+import (
+	"time"
+
+	"syncscope/gpu/profile"
+	"syncscope/gpu/program"
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/workload"
+)
+
+// Run simulates a program on a profile.
+func Run(p *program.Program, on *profile.Profile) *timeline.Timeline {
+	source := timeline.Source{Origin: timeline.Simulated, Device: on.Name}
+	source.Details = append(append(source.Details, on.Details...), on.Provenance())
+	t := p.NewTimeline(source)
+	h := host{program: p, costs: &on.Host, curves: &on.Curves, gpu: newDevice(t, &on.Device), links: t.Links}
+	for i := range int32(len(t.Calls)) {
+		call := &t.Calls[i]
+		call.Start = h.now
+		h.perform(i, call)
+		call.End = h.now
+	}
+	h.gpu.drain()
+	return t
+}
+
+type host struct {
+	program *program.Program
+	costs   *profile.Host
+	curves  *profile.Curves
+	gpu     *device
+	now     time.Duration
+	links   []timeline.Link // those of this call and later ones
+	staged  []int32         // the upload in each staging slot that was filled, oldest first
+}
+
+func (h *host) spend(cost profile.Micros) { h.now += cost.Duration() }
+
+func (h *host) perform(index int32, call *timeline.Call) {
+	instruction := h.program.Instructions[index]
+	switch instruction.Do {
+	case program.LaunchKernel:
+		h.launch(call, instruction.Activity)
+	case program.LaunchGraph:
+		h.replay(call, instruction)
+	case program.Upload, program.Download, program.DeviceCopy:
+		h.copy(call, instruction.Activity)
+	case program.SyncDevice, program.SyncStream, program.SyncEvent:
+		h.spend(h.costs.Sync)
+	case program.RecordEvent:
+		h.spend(h.costs.Record)
+	case program.WaitEvent:
+		h.spend(h.costs.Wait)
+	case program.Compute, program.Sleep:
+		h.now += h.program.Step(call.Step).Time
+	case program.Read, program.Write:
+		const touch = 100 * time.Nanosecond // a cache miss or two
+		h.now += touch
+	case program.Alloc:
+		h.now += h.memoryCost(call, h.curves.DeviceAlloc, h.curves.PinnedAlloc)
+	case program.Free:
+		h.awaitLinks(index, call)
+		h.now += h.memoryCost(call, h.curves.DeviceFree, h.curves.PinnedFree)
+	case program.FillPinned:
+		h.now += h.curves.HostCopy.At(h.program.Step(call.Step).Size.Bytes)
+	case program.InitDriver:
+		h.spend(h.costs.Driver)
+	case program.CreateContext:
+		h.spend(h.costs.Context)
+	case program.LoadModule:
+		h.spend(h.costs.Module)
+	}
+	h.awaitLinks(index, call)
+}
+
+func (h *host) memoryCost(call *timeline.Call, onDevice, pinned profile.Curve) time.Duration {
+	buffer := h.program.Buffers[call.Buffer]
+	if buffer.Memory == workload.Device {
+		return onDevice.At(buffer.Bytes)
+	}
+	return pinned.At(buffer.Bytes)
+}
+
+func (h *host) awaitLinks(index int32, call *timeline.Call) {
+	for ; len(h.links) > 0 && h.links[0].Call == index; h.links = h.links[1:] {
+		if call.Returns == timeline.WhenDone {
+			h.await(h.links[0].Activity)
+		}
+	}
+}
+
+func (h *host) await(activity int32) {
+	h.now = max(h.now, h.gpu.endOf(activity)+h.costs.Wake.Duration())
+}
+
+// enqueue is a call that puts one command in a stream's queue, once there is room.
+func (h *host) enqueue(stream int32, cost time.Duration) {
+	if oldest := h.gpu.makeRoom(stream, h.costs.QueueDepth); oldest != timeline.None {
+		h.now = max(h.now, h.gpu.endOf(oldest))
+	}
+	h.now += cost
+}
+
+func (h *host) launch(call *timeline.Call, activity int32) {
+	step, cost := h.program.Step(call.Step), h.costs.Launch.Duration()
+	call.Lead = program.Lead(step, cost)
+	h.now += call.Lead
+	h.enqueue(call.Stream, cost)
+	h.gpu.submit(activity, h.now, h.kernel(step))
+}
+
+// replay pays no framework cost for the graph's kernels: that is what a graph is for.
+func (h *host) replay(call *timeline.Call, instruction program.Instruction) {
+	kernels := h.program.Graphs[instruction.Graph].Kernels
+	h.enqueue(call.Stream, (h.costs.GraphLaunch + h.costs.GraphNode*profile.Micros(kernels)).Duration())
+	for i := range kernels {
+		activity := instruction.Activity + i
+		job := h.kernel(h.program.Step(h.program.Plan.Activities[activity].Step))
+		job.inGraph, job.followsNode = true, i > 0
+		h.gpu.submit(activity, h.now, job)
+	}
+}
+
+func (h *host) kernel(step *workload.Step) job {
+	switch step.Kind {
+	case workload.Elementwise:
+		return job{uses: processors, work: h.curves.Elementwise.At(step.Size.Bytes), share: wholeGPU}
+	case workload.Matmul:
+		m, k, n := step.MatmulShape()
+		return job{uses: processors, work: h.curves.Matmul.At(2 * m * k * n), share: wholeGPU}
+	default:
+		share := max(int32(step.GPUShare()*wholeGPU), 1)
+		return job{uses: processors, work: step.Time + h.gpu.costs.KernelExtra.Duration(), share: share}
+	}
+}

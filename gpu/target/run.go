@@ -1,0 +1,165 @@
+package target
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"syncscope/gpu/calibrate"
+	"syncscope/gpu/profile"
+	"syncscope/gpu/program"
+	"syncscope/gpu/result"
+	"syncscope/gpu/sim"
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/units"
+	"syncscope/gpu/worker"
+	"syncscope/gpu/workload"
+)
+
+// Progress is how far a job has got.
+type Progress struct {
+	Stage    string  // "Warming up", "Run 3 of 9"
+	Fraction float64 // from 0 to 1
+}
+
+// Reporter hears of progress, on the goroutine that asked for the job. It may be nil.
+type Reporter func(Progress)
+
+func (report Reporter) say(stage string, done, total int) {
+	if report != nil {
+		report(Progress{stage, float64(done) / float64(max(total, 1))})
+	}
+}
+
+// Simulate runs a workload on a profile. Errors in the workload are workload.Problems.
+func Simulate(w workload.Workload, on *profile.Profile) (*result.Result, error) {
+	p, err := program.Expand(w)
+	if err != nil {
+		return nil, err
+	}
+	return resultOf(p, sim.Run(p, on)), nil
+}
+
+func resultOf(p *program.Program, t *timeline.Timeline) *result.Result {
+	r, w := result.New(cmp.Or(p.Workload.Name, "Untitled workload"), t), p.Workload
+	r.Workload = &w
+	return r
+}
+
+// Run runs a workload on a target. Errors in the workload are workload.Problems.
+func (r *Runner) Run(ctx context.Context, on Target, w workload.Workload, report Reporter) (*result.Result, error) {
+	if !on.Simulated() {
+		return r.Measure(ctx, on, w, 0, report)
+	}
+	p, err := on.OpenProfile()
+	if err != nil {
+		return nil, err
+	}
+	simulated, err := Simulate(w, p)
+	if err != nil {
+		return nil, err
+	}
+	simulated.Fallback = on.Fallback
+	return simulated, ctx.Err()
+}
+
+// Measure runs a workload on a GPU a number of times; zero picks one that suits its length.
+func (r *Runner) Measure(ctx context.Context, on Target, w workload.Workload, repeats int, report Reporter) (*result.Result, error) {
+	p, err := program.Expand(w)
+	if err != nil {
+		return nil, err
+	}
+	job, measure := worker.Job{Workload: w, Device: on.Index, Repeats: repeats}, r.measureWarm
+	if w.Cold {
+		measure = r.measureCold
+	}
+	report.say("Starting", 0, 1)
+	m, err := measure(ctx, on, job, runLimit(p), report)
+	if err != nil {
+		return nil, err
+	}
+	t, err := m.Timeline(p)
+	if err != nil {
+		return nil, err
+	}
+	measured := resultOf(p, t)
+	measured.GPU, measured.Clock, measured.Warnings = &m.Device, &m.Clock, append(m.Device.Warnings(), m.Warnings...)
+	for _, wall := range m.Walls {
+		measured.Walls = append(measured.Walls, max(wall-measured.Breakdown.Paused, 0))
+	}
+	return measured, nil
+}
+
+// runLimit is how long one run may take before the GPU counts as hung: far
+// longer than on the slowest shipped profile.
+func runLimit(p *program.Program) time.Duration {
+	const margin, setUp = 20, 2 * time.Minute
+	slowest, err := profile.Open("pcie3")
+	if err != nil {
+		return margin * workload.MaxRunTime
+	}
+	start, end := sim.Run(p, slowest).Extent()
+	return setUp + margin*(end-start)
+}
+
+func (r *Runner) measureWarm(ctx context.Context, on Target, job worker.Job, limit time.Duration, report Reporter) (*worker.Measurement, error) {
+	return r.measure(ctx, on, job, limit, func(p worker.Progress) {
+		stage := fmt.Sprintf("Run %d of %d", p.Done, p.Total-1)
+		if p.Done == 0 {
+			stage = "Warming up"
+		}
+		report.say(stage, p.Done, p.Total)
+	})
+}
+
+// measureCold takes a new process for each repeat.
+func (r *Runner) measureCold(ctx context.Context, on Target, job worker.Job, limit time.Duration, report Reporter) (*worker.Measurement, error) {
+	const coldRepeats = 3
+	runs := make([]*worker.Measurement, cmp.Or(job.Repeats, coldRepeats))
+	var walls []time.Duration
+	for i := range runs {
+		report.say(fmt.Sprintf("Run %d of %d", i+1, len(runs)), i, len(runs))
+		m, err := r.measure(ctx, on, job, limit, nil)
+		if err != nil {
+			return nil, err
+		}
+		runs[i], walls = m, append(walls, m.Wall())
+	}
+	slices.SortFunc(runs, func(a, b *worker.Measurement) int { return cmp.Compare(a.Wall(), b.Wall()) })
+	median := runs[len(runs)/2]
+	median.Walls = walls
+	return median, nil
+}
+
+func (r *Runner) measure(ctx context.Context, on Target, job worker.Job, limit time.Duration, report func(worker.Progress)) (m *worker.Measurement, err error) {
+	how := launch{on: on, launchBlocking: job.Workload.LaunchBlocking, once: job.Workload.Cold}
+	err = r.withWorker(ctx, how, func(client *worker.Client) (err error) {
+		ctx, cancel := context.WithCancelCause(ctx)
+		defer cancel(nil)
+		watchdog := time.AfterFunc(limit, func() {
+			cancel(fmt.Errorf("a run did not finish in %s, so it was stopped: check nvidia-smi, then run again", units.Duration(limit)))
+		})
+		defer watchdog.Stop()
+		m, err = client.Measure(ctx, job, func(p worker.Progress) {
+			if watchdog.Reset(limit); report != nil {
+				report(p)
+			}
+		})
+		return err
+	})
+	return m, err
+}
+
+// Calibrate measures a GPU into a profile for the simulator.
+func (r *Runner) Calibrate(ctx context.Context, on Target, report Reporter) (*profile.Profile, error) {
+	if on.Simulated() {
+		return nil, errors.New(strings.TrimSpace("calibrating measures a real GPU, and the simulator is not one. " + on.Fallback))
+	}
+	return calibrate.Run(func(w workload.Workload, repeats int) (*result.Result, error) {
+		return r.Measure(ctx, on, w, repeats, nil)
+	}, report.say)
+}

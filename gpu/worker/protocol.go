@@ -1,0 +1,97 @@
+// Package worker is the protocol between the app and syncscope-worker, with
+// both of its ends. Each message is one line of JSON that starts with the
+// protocol's version; any other line, such as a login banner, is not a message.
+//
+// A worker greets, then answers each request with progress and one final reply.
+// It sends a beat several times a second, and exits when its stdin closes.
+package worker
+
+import (
+	"errors"
+	"time"
+
+	"syncscope/gpu/device"
+	"syncscope/gpu/program"
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/workload"
+)
+
+// Protocol changes whenever messages do, or what a workload expands to.
+const Protocol = 1
+
+// messageStart is how every message begins.
+const messageStart = `{"syncscope":`
+
+type messageKind string
+
+const (
+	kindDevices messageKind = "devices" // a request, and its reply
+	kindMeasure messageKind = "measure" // likewise
+	kindCancel  messageKind = "cancel"
+
+	kindHello    messageKind = "hello"
+	kindBeat     messageKind = "beat"
+	kindProgress messageKind = "progress"
+	kindFailure  messageKind = "failure"
+)
+
+type message struct {
+	Protocol    int           `json:"syncscope"`
+	Kind        messageKind   `json:"kind"`
+	Job         *Job          `json:"job,omitempty"`
+	Progress    *Progress     `json:"progress,omitempty"`
+	Devices     []device.Info `json:"devices,omitempty"`
+	Measurement *Measurement  `json:"measurement,omitempty"`
+	Failure     string        `json:"failure,omitempty"`
+}
+
+// Job is a workload to measure.
+type Job struct {
+	Workload workload.Workload `json:"workload"`
+	Device   int               `json:"device"`
+	Repeats  int               `json:"repeats,omitempty"` // 0: as many as suit its length
+	Bare     bool              `json:"bare,omitempty"`    // no stamps or events, so only Walls and Calls are known
+}
+
+// Progress counts a job's runs, the warm-up included.
+type Progress struct {
+	Done  int `json:"done"`
+	Total int `json:"total"`
+}
+
+// Measurement is the times of a job's median run, in the order of its program.
+type Measurement struct {
+	Calls    []time.Duration      `json:"calls"` // each call's start, then the last one's end
+	Leads    []time.Duration      `json:"leads"`
+	Data     []timeline.DataCheck `json:"data,omitempty"`
+	Starts   []time.Duration      `json:"starts"` // of the activities
+	Ends     []time.Duration      `json:"ends"`
+	Walls    []time.Duration      `json:"walls"` // of every repeat, pauses included
+	Device   device.Info          `json:"device"`
+	Clock    device.Clock         `json:"clock"`
+	Warnings []string             `json:"warnings,omitempty"`
+}
+
+// Wall is the length of the run whose times these are.
+func (m *Measurement) Wall() time.Duration { return m.Calls[len(m.Calls)-1] - m.Calls[0] }
+
+// Timeline puts the times into the program that was measured.
+func (m *Measurement) Timeline(p *program.Program) (*timeline.Timeline, error) {
+	t := p.NewTimeline(timeline.Source{Origin: timeline.Measured, Device: m.Device.ShortName(), Details: m.Device.Details()})
+	calls, activities := len(t.Calls), len(t.Activities)
+	if len(m.Calls) != calls+1 || len(m.Leads) != calls || (len(m.Data) != calls && len(m.Data) != 0) ||
+		len(m.Starts) != activities || len(m.Ends) != activities {
+		return nil, errors.New("the worker's times do not fit the workload: rebuild or reinstall syncscope-worker")
+	}
+	for i := range t.Calls {
+		call := &t.Calls[i]
+		call.Start, call.End, call.Lead = m.Calls[i], m.Calls[i+1], m.Leads[i]
+		if len(m.Data) > 0 {
+			call.Data = m.Data[i]
+		}
+	}
+	for i := range t.Activities {
+		t.Activities[i].Start, t.Activities[i].End = m.Starts[i], m.Ends[i]
+	}
+	return t, t.Check()
+}
