@@ -14,11 +14,7 @@ import (
 // A region's index is a step in Timeline.Steps.
 func Bars(b *analysis.Breakdown) Figure {
 	return func(c Canvas) float64 {
-		rows := barRows{end: b.Wall, height: 42, gap: 12, rows: []barRow{
-			{title: "Your timers", note: "what you would print", segments: c.Palette.timerBar(b)},
-			{title: "CPU", note: "what it was doing", segments: c.Palette.cpuBar(b)},
-			{title: "GPU", note: "what it was doing", segments: c.Palette.gpuBar(b)},
-		}}
+		rows := barRows{end: b.Wall, height: 42, gap: 12, rows: c.Palette.threeBars(b)}
 		a := rows.axis(c)
 		bars := rows.place(a)
 		timers, cpu, gpu := bars[0], bars[1], bars[2]
@@ -39,6 +35,14 @@ func Bars(b *analysis.Breakdown) Figure {
 		}
 		a.draw(c, bottom, crossings)
 		return c.drawUnnamed(unnamed(bars, below), below, a.x, bottom+axisHeight)
+	}
+}
+
+func (p Palette) threeBars(b *analysis.Breakdown) []barRow {
+	return []barRow{
+		{title: "Your timers", note: "what you would print", segments: p.timerBar(b)},
+		{title: "CPU", note: "what it was doing", segments: p.cpuBar(b)},
+		{title: "GPU", note: "what it was doing", segments: p.gpuBar(b)},
 	}
 }
 

@@ -22,7 +22,7 @@ func Iterations(b *analysis.Breakdown) Figure {
 			it := &b.Iterations[i]
 			rows.end = max(rows.end, it.Wall)
 			rows.rows = append(rows.rows, barRow{
-				title: "Iteration " + units.Count(it.Number), total: units.Duration(it.Wall), index: NoIndex,
+				title: "Iteration " + units.Count(it.Number), total: units.Duration(it.Wall),
 				explain:  fmt.Sprintf("Iteration %d took %s: %s.", it.Number, units.Duration(it.Wall), listParts(it.CPU)),
 				segments: c.Palette.iterationBar(it, stepwise),
 			})

@@ -8,12 +8,9 @@ import (
 // barRow is a stacked bar with the words beside it.
 type barRow struct {
 	title, note string // to the left
-	total, tag  string // to the right: a value, and a word on it
-	highlight   bool   // the tag stands out
+	total       string // to the right
 	segments    []segment
-	index       int
 	explain     string
-	gapBefore   float64
 }
 
 // barRows is several stacked bars on one axis.
@@ -27,14 +24,13 @@ const columnGap = 14
 
 // axis leaves room on each side for the rows' words.
 func (b barRows) axis(c Canvas) axis {
-	var left, total, tag float64
+	var left, total float64
 	for _, row := range b.rows {
 		left = max(left, c.titlePen().Width(row.title), c.notePen().Width(row.note))
 		total = max(total, c.totalPen().Width(row.total))
-		tag = max(tag, calloutPen().Width(row.tag))
 	}
 	left = min(left, c.Width/4) + columnGap
-	return axis{x: left, width: max(1, c.Width-left-withGap(total)-withGap(tag)), end: b.end}
+	return axis{x: left, width: max(1, c.Width-left-withGap(total)), end: b.end}
 }
 
 func withGap(width float64) float64 {
@@ -64,21 +60,14 @@ func (b barRows) place(a axis) [][]placed {
 
 // draw paints the rows from y down, and returns where the last one ends.
 func (b barRows) draw(c Canvas, a axis, bars [][]placed, y float64) float64 {
-	totalWidth := 0.0
-	for _, row := range b.rows {
-		totalWidth = max(totalWidth, c.totalPen().Width(row.total))
-	}
-	totalEnd := a.x + a.width + withGap(totalWidth)
 	for i, row := range b.rows {
-		y += row.gapBefore
 		if row.explain != "" {
-			c.Hover(Rect{0, y, c.Width, b.height}, row.explain, row.index)
+			c.Hover(Rect{0, y, c.Width, b.height}, row.explain, NoIndex)
 		}
 		middle := y + b.height/2
 		row.drawTitle(c, middle, a.x-columnGap)
 		c.drawBar(bars[i], y, b.height, b.pen())
-		c.Text(totalEnd, middle, row.total, c.totalPen())
-		c.Text(totalEnd+columnGap, middle, row.tag, row.tagPen(c))
+		c.Text(c.Width, middle, row.total, c.totalPen())
 		y += b.height + b.gap
 	}
 	return y - b.gap
@@ -87,27 +76,17 @@ func (b barRows) draw(c Canvas, a axis, bars [][]placed, y float64) float64 {
 func (r barRow) drawTitle(c Canvas, middle, width float64) {
 	const halfPitch = 9
 	title, note := c.titlePen(), c.notePen()
-	if r.note != "" {
+	if r.note == "" {
+		title = c.totalPen().aligned(Left)
+	} else {
 		c.Text(0, middle+halfPitch, note.Fit(r.note, width), note)
 		middle -= halfPitch
-	} else {
-		title.Size = bodySize
 	}
 	c.Text(0, middle, title.Fit(r.title, width), title)
 }
 
-func (r barRow) tagPen(c Canvas) Pen {
-	if r.highlight {
-		return Pen{Face: Bold, Size: noteSize, Color: c.Palette.Text}
-	}
-	return c.notePen()
-}
-
 // figure is the rows over their axis, with a legend of the colours that they use.
 func (b barRows) figure(c Canvas) float64 {
-	if len(b.rows) == 0 {
-		return 0
-	}
 	a := b.axis(c)
 	y := b.draw(c, a, b.place(a), 0)
 	a.draw(c, y, nil)

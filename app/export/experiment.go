@@ -1,0 +1,75 @@
+package export
+
+import (
+	"slices"
+
+	"syncscope/gpu/experiment"
+	"syncscope/gpu/result"
+	"syncscope/widgets/chart"
+)
+
+// Comparison is the document of two runs on one axis.
+func Comparison(c experiment.Comparison) Document {
+	c = public(c)
+	d := Document{
+		subject: OfComparison, sources: []source{{Source: c.Before.Source()}}, headline: c.Headline, detail: c.Detail,
+		body:  func(int) chart.Figure { return chart.Stack(8, chart.Comparison(c), chart.Note(c.Warning)) },
+		table: func(int) table { return runTable("Run", "run", []run{{"Before", c.Before}, {"After", c.After}}) },
+	}
+	if before, after := c.Before.Source(), c.After.Source(); before.Origin != after.Origin || before.Caption() != after.Caption() {
+		d.sources = []source{{before, []string{"before"}}, {after, []string{"after"}}}
+	}
+	for _, m := range chart.Measures(c) {
+		d.remarks = append(d.remarks, remark{m.Name, m.String()})
+	}
+	if c.Warning != "" {
+		d.remarks = append(d.remarks, remark{"Note", c.Warning})
+	}
+	return d
+}
+
+// Sweep is the document of one workload, run with each value of a field.
+func Sweep(s *experiment.Sweep) Document {
+	s = public(s)
+	var runs []run
+	for _, point := range s.Points {
+		runs = append(runs, run{point.Value, point.Result})
+	}
+	first := s.Points[0].Result
+	return Document{
+		subject: OfSweep, sources: []source{{Source: first.Source()}},
+		headline: s.Headline, detail: "Varying the " + s.Subject + " in “" + first.Title + "”",
+		body:  func(maxRows int) chart.Figure { return chart.Sweep(s, max(2, maxRows)) },
+		table: func(int) table { return runTable(s.Subject, "value", runs) },
+	}
+}
+
+type run struct {
+	name string
+	*result.Result
+}
+
+// runTable has a row for each whole run.
+func runTable(title, field string, runs []run) table {
+	t := table{columns: slices.Concat([]column{
+		textColumn(title, field), numberColumn("Total", "wall_us"), numberColumn("", "latency_us"), numberColumn("", "per_item_us"),
+		numberColumn("Sync wait", "cpu_wait_us"), numberColumn("Copy (CPU)", "cpu_copy_us"), numberColumn("Launch", "cpu_launch_us"),
+		numberColumn("", "cpu_alloc_us"), numberColumn("", "cpu_work_us"), numberColumn("", "cpu_unexplained_us"),
+		numberColumn("", "gpu_kernel_us"), numberColumn("", "gpu_copy_us"), numberColumn("", "gpu_both_us"),
+		numberColumn("GPU idle", "gpu_idle_us"), textColumn("Verdict", "verdict"),
+	}, sourceColumns())}
+	for _, r := range runs {
+		b, perItem := r.Breakdown, cell{}
+		if r.Items() > 0 {
+			perItem = timeCell(r.PerItem())
+		}
+		t.rows = append(t.rows, slices.Concat([]cell{
+			textCell(r.name), timeCell(b.Wall), timeCell(b.Latency), perItem,
+			timeCell(b.CPU.Wait), timeCell(b.CPU.Copy), timeCell(b.CPU.Launch),
+			timeCell(b.CPU.Alloc), timeCell(b.CPU.Work), timeCell(b.CPU.Unexplained),
+			timeCell(b.GPU.Kernel), timeCell(b.GPU.Copy), timeCell(b.GPU.Both),
+			timeCell(b.GPU.Idle), textCell(string(b.Verdict)),
+		}, sourceCells(r.Source())))
+	}
+	return t
+}

@@ -1,0 +1,84 @@
+package export
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"syncscope/gpu/analysis"
+	"syncscope/gpu/result"
+	"syncscope/gpu/units"
+	"syncscope/widgets/chart"
+)
+
+// Result is the document of one run or trace: its bars, and as much of its step table as the page has room for.
+func Result(r *result.Result) Document {
+	r = public(r)
+	b := r.Breakdown
+	return Document{
+		subject: OfResult, sources: []source{sourceOf(r)}, headline: b.Headline, detail: b.Detail,
+		body: func(maxRows int) chart.Figure {
+			const fewestUseful = 3
+			if maxRows == 0 || maxRows < min(len(b.Steps), fewestUseful) {
+				return chart.Bars(b)
+			}
+			return chart.Stack(6, chart.Bars(b), chart.Steps(b, chart.NoIndex, maxRows))
+		},
+		table:   func(maxRows int) table { return stepTable(r, maxRows) },
+		remarks: resultRemarks(r),
+		saved: func() ([]byte, error) {
+			var out bytes.Buffer
+			err := r.Encode(&out)
+			return out.Bytes(), err
+		},
+	}
+}
+
+func sourceOf(r *result.Result) source {
+	if extent := r.Extent(); extent != "" {
+		return source{r.Source(), []string{extent}}
+	}
+	return source{Source: r.Source()}
+}
+
+func resultRemarks(r *result.Result) []remark {
+	const mostFindings = 3
+	b := r.Breakdown
+	remarks := []remark{{"Total", units.Duration(b.Wall) + ", " + string(b.Verdict) + "."}}
+	for _, finding := range b.Findings[:min(len(b.Findings), mostFindings)] {
+		remarks = append(remarks, remark{strings.TrimSuffix(finding.Title, "."), finding.Text})
+	}
+	for _, warning := range r.Warnings {
+		remarks = append(remarks, remark{"Note", warning})
+	}
+	return remarks
+}
+
+func stepTable(r *result.Result, maxRows int) table {
+	steps := chart.CostliestSteps(r.Breakdown.Steps, maxRows)
+	site := ""
+	if slices.ContainsFunc(steps, func(s analysis.StepTime) bool { return s.Site != "" }) {
+		site = "Called from"
+	}
+	t := table{columns: slices.Concat([]column{
+		textColumn("Step", "step"), textColumn(site, "site"), textColumn("", "timed"), numberColumn("", "calls"),
+		numberColumn("Timer", "host_us"), numberColumn("Sync wait", "wait_us"), numberColumn("Copy", "copy_us"),
+		numberColumn("", "launch_us"), numberColumn("", "alloc_us"), numberColumn("", "work_us"), numberColumn("", "unexplained_us"),
+		numberColumn("Transfer", "transfer_us"), numberColumn("Kernels queued", "queued_kernel_us"),
+	}, sourceColumns())}
+	for _, s := range steps {
+		label := codeCell(s.Label)
+		if s.Added {
+			label = textCell(s.Label)
+		} else if s.Untimed {
+			label.markdown += " (untimed)"
+		}
+		t.rows = append(t.rows, slices.Concat([]cell{
+			label, textCell(s.Site), flagCell(!s.Untimed), countCell(s.Calls),
+			timeCell(s.Host), timeCell(s.CPU.Wait), timeCell(s.CPU.Copy),
+			timeCell(s.CPU.Launch), timeCell(s.CPU.Alloc), timeCell(s.CPU.Work), timeCell(s.CPU.Unexplained),
+			timeCell(s.Transfer), timeCell(s.QueuedKernel),
+		}, sourceCells(r.Source())))
+	}
+	return t
+}

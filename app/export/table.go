@@ -1,0 +1,98 @@
+package export
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/units"
+)
+
+// table is the numbers behind a figure.
+type table struct {
+	columns []column
+	rows    [][]cell
+}
+
+type column struct {
+	title   string // for people; Markdown leaves out a column that has none
+	field   string // for programs
+	numeric bool
+}
+
+// cell is one value, as Markdown shows it and as CSV holds it.
+type cell struct{ markdown, csv string }
+
+func textColumn(title, field string) column   { return column{title, field, false} }
+func numberColumn(title, field string) column { return column{title, field, true} }
+
+func textCell(text string) cell { return cell{escapeMarkdown(text), spreadsheetText(text)} }
+func codeCell(text string) cell { return cell{tableCode(text), spreadsheetText(text)} }
+func countCell(n int) cell      { return cell{units.Count(n), strconv.Itoa(n)} }
+func flagCell(set bool) cell    { return textCell(strconv.FormatBool(set)) }
+
+// sourceColumns end every CSV row, so that no row can be quoted without its origin.
+func sourceColumns() []column { return []column{textColumn("", "source"), textColumn("", "device")} }
+
+func sourceCells(s timeline.Source) []cell {
+	return []cell{textCell(string(s.Origin)), textCell(s.Device)}
+}
+
+func timeCell(d time.Duration) cell {
+	c := cell{escapeMarkdown(units.Duration(d)), strconv.FormatFloat(units.Micros(d), 'f', -1, 64)}
+	if d == 0 {
+		c.markdown = "–"
+	}
+	return c
+}
+
+// spreadsheetText stops a spreadsheet from running a label as a formula.
+func spreadsheetText(text string) string {
+	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 || strings.IndexAny(text, "\t\r") == 0 {
+		return "'" + text
+	}
+	return text
+}
+
+func (t table) csv() ([]byte, error) {
+	records := make([][]string, 1+len(t.rows))
+	for _, c := range t.columns {
+		records[0] = append(records[0], c.field)
+	}
+	for i, row := range t.rows {
+		for _, c := range row {
+			records[i+1] = append(records[i+1], c.csv)
+		}
+	}
+	var out bytes.Buffer
+	if err := csv.NewWriter(&out).WriteAll(records); err != nil {
+		return nil, fmt.Errorf("making the CSV: %w", err)
+	}
+	return out.Bytes(), nil
+}
+
+func (t table) markdown() string {
+	var titles, rules []cell
+	for _, c := range t.columns {
+		rule := ":--"
+		if c.numeric {
+			rule = "--:"
+		}
+		titles, rules = append(titles, textCell(c.title)), append(rules, cell{markdown: rule})
+	}
+	var lines []string
+	for _, row := range append([][]cell{titles, rules}, t.rows...) {
+		var shown []string
+		for i, c := range row {
+			if t.columns[i].title != "" {
+				shown = append(shown, c.markdown)
+			}
+		}
+		lines = append(lines, "| "+strings.Join(shown, " | ")+" |")
+	}
+	return strings.Join(lines, "\n")
+}

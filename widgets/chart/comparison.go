@@ -1,0 +1,110 @@
+package chart
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"syncscope/gpu/analysis"
+	"syncscope/gpu/experiment"
+	"syncscope/gpu/units"
+)
+
+// Comparison is the bars of two runs on one locked axis, over the change in total time, latency and time per item.
+// Its regions select nothing.
+func Comparison(both experiment.Comparison) Figure {
+	return func(c Canvas) float64 {
+		first := len(c.drawing.Regions)
+		end := max(both.Total.Before, both.Total.After)
+		height := Stack(6,
+			comparedBars("Before", both.Before.Breakdown, end, false),
+			comparedBars("After", both.After.Breakdown, end, true),
+			changes(both),
+		)(c)
+		for i := first; i < len(c.drawing.Regions); i++ {
+			c.drawing.Regions[i].Index = NoIndex // a step's number would not say of which run
+		}
+		return height
+	}
+}
+
+// comparedBars is a compact form of Bars. Thin parts are in the legend, where they take less height.
+func comparedBars(name string, b *analysis.Breakdown, end time.Duration, withTicks bool) Figure {
+	return func(c Canvas) float64 {
+		rows := barRows{end: end, height: 24, gap: 3, rows: c.Palette.threeBars(b)}
+		for i := range rows.rows {
+			rows.rows[i].note = ""
+		}
+		a := rows.axis(c)
+		bars := rows.place(a)
+		c.Text(0, calloutStem+2, name, c.titlePen())
+		c.drawCallouts(arrange(c.timerCallouts(bars[0]), a.x, c.Width), calloutStem+1)
+		y := rows.draw(c, a, bars, calloutHeight)
+		if withTicks {
+			a.draw(c, y, nil)
+			y += axisHeight - 3
+		}
+		y += 2
+		return y + legend(unnamed(bars, nil))(c.Sub(a.x, y, c.Width-a.x))
+	}
+}
+
+// Measure is one of the figures that a comparison reports.
+type Measure struct {
+	experiment.Change
+	Name, Meaning string
+}
+
+// Measures lists total time, latency and, where both runs have one, time per item.
+func Measures(both experiment.Comparison) []Measure {
+	measures := []Measure{
+		{both.Total, "Total time", "from the first step until host and device are both done"},
+		{both.Latency, "Latency", "from an iteration's first call until its work is done"},
+	}
+	if both.PerItem.Before > 0 {
+		measures = append(measures, Measure{both.PerItem, "Time per item", "the total time over the items handled"})
+	}
+	return measures
+}
+
+// changes is a tile for each measure: side by side, or one above another where that is too narrow.
+func changes(both experiment.Comparison) Figure {
+	return func(c Canvas) float64 {
+		const height, gap, narrowest = 52, 10, 165
+		measures := Measures(both)
+		across := len(measures)
+		if c.Width < float64(across)*(narrowest+gap) {
+			across = 1
+		}
+		width, bottom := (c.Width+gap)/float64(across)-gap, 0.0
+		for i, m := range measures {
+			tile := Rect{float64(i%across) * (width + gap), 4 + float64(i/across)*(height+gap), width, height}
+			c.drawChange(m, tile, both.Outcome != experiment.CannotTell)
+			bottom = tile.Y + height
+		}
+		return bottom
+	}
+}
+
+// drawChange colours a change only if it is large enough, and certain enough, to mean something.
+func (c Canvas) drawChange(m Measure, tile Rect, certain bool) {
+	const padding, noticeable = 12, 0.01
+	c.Round(tile, 6, c.Palette.Panel)
+	c.Hover(tile, fmt.Sprintf("%s is %s: %s.", m.Name, m.Meaning, m.Change), NoIndex)
+	pen := Pen{Face: Bold, Size: noteSize, Color: c.Palette.Muted, Align: Right}
+	relative, sign, hue := m.Relative(), "+", c.Palette.Danger
+	if relative < 0 {
+		sign, hue = "−", c.Palette.Copy
+	}
+	if certain && math.Abs(relative) > noticeable {
+		pen.Color = c.Palette.legible(hue, c.Palette.Panel)
+	}
+	change := fmt.Sprintf("%s%.1f%%", sign, 100*math.Abs(relative))
+	if change == sign+"0.0%" {
+		change = "no change"
+	}
+	room := tile.W - 2*padding
+	c.Text(tile.X+padding, tile.Y+16, c.notePen().Fit(m.Name, room-pen.Width(change)-4), c.notePen())
+	c.Text(tile.X+tile.W-padding, tile.Y+16, change, pen)
+	c.Text(tile.X+padding, tile.Y+36, c.titlePen().Fit(units.Duration(m.Before)+" → "+units.Duration(m.After), room), c.titlePen())
+}
