@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"slices"
+
+	"syncscope/app/cli/terminal"
+	"syncscope/gpu/analysis"
+	"syncscope/widgets/chart"
+)
+
+// The fills follow the figures' colours. A copy looks the same on both bars.
+var (
+	copyFill   = terminal.NewFill('▓', "36")
+	kernelFill = terminal.NewFill('█', "32")
+	bothFill   = terminal.NewFill('▚', "74")
+	idleFill   = terminal.NewFill('·', "245")
+
+	// cpuFills are in the order of a typical step.
+	cpuFills = []struct {
+		part analysis.Part
+		fill terminal.Fill
+	}{
+		{analysis.Alloc, terminal.NewFill('+', "178")},
+		{analysis.Work, terminal.NewFill('=', "132")},
+		{analysis.Launch, terminal.NewFill('░', "246")},
+		{analysis.Wait, terminal.NewFill('▒', "214")},
+		{analysis.Copy, copyFill},
+		{analysis.Unexplained, terminal.NewFill('?', "244")},
+	}
+)
+
+// timerBar shows the timers in step order, then all that lies outside them.
+func timerBar(title string, b *analysis.Breakdown) terminal.Bar {
+	timed := slices.DeleteFunc(slices.Clone(b.Steps), func(s analysis.StepTime) bool { return s.Untimed })
+	bar := terminal.Bar{Title: title}
+	for _, step := range chart.CostliestSteps(timed, mostTimers) {
+		bar.Segments = append(bar.Segments, terminal.Segment{Name: step.Label, Value: step.Host})
+	}
+	bar.Segments = append(bar.Segments, terminal.Segment{Name: "outside every timer", Value: b.Outside, Fill: idleFill})
+	return bar
+}
+
+func cpuBar(title string, cpu analysis.CPU) terminal.Bar {
+	bar := terminal.Bar{Title: title}
+	for _, f := range cpuFills {
+		bar.Segments = append(bar.Segments, terminal.Segment{Name: chart.PartName(f.part), Value: cpu.Of(f.part), Fill: f.fill})
+	}
+	return bar
+}
+
+func gpuBar(title string, gpu analysis.GPU) terminal.Bar {
+	return terminal.Bar{Title: title, Segments: []terminal.Segment{
+		{Name: "kernel", Value: gpu.Kernel, Fill: kernelFill},
+		{Name: "kernel + copy", Value: gpu.Both, Fill: bothFill},
+		{Name: "copy", Value: gpu.Copy, Fill: copyFill},
+		{Name: "idle", Value: gpu.Idle, Fill: idleFill},
+	}}
+}

@@ -1,0 +1,98 @@
+// Package cli is the command line. It links no window toolkit, so the headless
+// build has every command.
+//
+// A new command is a file with a struct that has a Run(*session) method, and a
+// line in commands.
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"syncscope/app/cli/terminal"
+	"syncscope/gpu/target"
+)
+
+const version = "0.1.0"
+
+type commands struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Window    windowCommand    `cmd:"" default:"withargs" help:"Open the window. This is the default: syncscope [FILE]."`
+	Lessons   lessonsCommand   `cmd:"" help:"List the built-in lessons."`
+	Run       runCommand       `cmd:"" help:"Run a lesson or a workload, and explain where the time went."`
+	Explain   explainCommand   `cmd:"" help:"Explain a saved result."`
+	Compare   compareCommand   `cmd:"" help:"Compare two results, lessons or workloads on one axis."`
+	Sweep     sweepCommand     `cmd:"" help:"Run a workload with each of several values of one field."`
+	Calibrate calibrateCommand `cmd:"" help:"Measure a GPU into a profile for the simulator."`
+	Devices   devicesCommand   `cmd:"" help:"List the GPUs and simulator profiles to run on."`
+}
+
+// Exit codes.
+const (
+	exitOK        = 0
+	exitFailed    = 1
+	exitUsage     = 2
+	exitCancelled = 130
+)
+
+// OpenWindow opens the window, on a file unless that is empty, and returns when it closes.
+type OpenWindow func(file string) error
+
+// Main runs the command in args, which leave out the program's name, and
+// returns the exit code. A build with no window passes a nil openWindow.
+func Main(args []string, stdout, stderr io.Writer, openWindow OpenWindow) int {
+	return execute(context.Background(), args, stdout, stderr, openWindow)
+}
+
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer, openWindow OpenWindow) int {
+	answered := false // by --help or --version
+	parser := kong.Must(&commands{},
+		kong.Name("syncscope"),
+		kong.Description("SyncScope shows where the time goes in asynchronous CUDA code. Start with: syncscope run slow-cpu"),
+		kong.Vars{"version": "SyncScope " + version, "fixes": fixNames()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Writers(stdout, stderr),
+		kong.Exit(func(int) { answered = true }))
+	command, err := parser.Parse(args)
+	if answered {
+		return exitOK
+	} else if err != nil {
+		complain(stderr, err.Error()+"\n`syncscope --help` lists the commands, and `syncscope COMMAND --help` their options.")
+		return exitUsage
+	}
+
+	ctx, restoreSignals := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer restoreSignals()
+	context.AfterFunc(ctx, restoreSignals) // a second Ctrl-C ends the process at once
+	s := &session{
+		ctx: ctx, restoreSignals: restoreSignals, openWindow: openWindow, runner: target.NewRunner(),
+		stdout: stdout, out: terminal.New(stdout), status: terminal.NewStatus(stderr),
+	}
+	defer s.runner.Close()
+	err = errors.Join(command.Run(s), s.out.Err())
+	s.status.Clear()
+	switch {
+	case err == nil:
+		return exitOK
+	case ctx.Err() != nil && command.Selected().Name != "window":
+		complain(stderr, "cancelled")
+		return exitCancelled
+	}
+	complain(stderr, err.Error())
+	return exitFailed
+}
+
+func complain(stderr io.Writer, message string) {
+	p := terminal.New(stderr)
+	for line := range strings.SplitSeq("syncscope: "+message, "\n") {
+		p.Line(0, terminal.Plain, line)
+	}
+}

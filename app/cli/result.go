@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"strings"
+	"time"
+
+	"syncscope/app/cli/terminal"
+	"syncscope/app/export"
+	"syncscope/gpu/analysis"
+	"syncscope/gpu/experiment"
+	"syncscope/gpu/result"
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/units"
+	"syncscope/widgets/chart"
+)
+
+// Rows that text shows. JSON and CSV have more.
+const (
+	mostSteps      = 20
+	mostTimers     = 8
+	mostIterations = 8
+)
+
+func resultAnswer(r *result.Result) answer {
+	return answer{
+		text:     func(p *terminal.Printer) { printResult(p, r) },
+		json:     func() any { return r.Report() },
+		document: func() export.Document { return export.Result(r) },
+	}
+}
+
+func printResult(p *terminal.Printer, r *result.Result) {
+	b := r.Breakdown
+	p.Paragraph(0, terminal.Plain, r.Title)
+	p.Paragraph(0, terminal.Dim, sourceLine(r.Source(), r.Extent()))
+	printCaveats(p, r)
+	printHeadline(p, b.Headline, b.Detail)
+	p.Bars(timerBar("Your timers", b), cpuBar("CPU", b.CPU), gpuBar("GPU", b.GPU))
+	p.Blank()
+	printSteps(p, b)
+	printIterations(p, b)
+	p.Blank()
+	p.Paragraph(0, terminal.Plain, summary(r))
+	for _, finding := range b.Findings {
+		printFinding(p, r, finding)
+	}
+}
+
+func sourceLine(source timeline.Source, extent string) string {
+	return strings.TrimSuffix(strings.ToUpper(string(source.Origin))+" · "+source.Caption()+" · "+extent, " · ")
+}
+
+// printCaveats prints each result's reasons for doubt, none twice.
+func printCaveats(p *terminal.Printer, results ...*result.Result) {
+	said := map[string]bool{}
+	for _, r := range results {
+		for _, caveat := range append([]string{r.Fallback}, r.Warnings...) {
+			if !said[caveat] {
+				said[caveat] = true
+				p.Paragraph(0, terminal.Plain, caveat)
+			}
+		}
+	}
+}
+
+func printHeadline(p *terminal.Printer, headline, detail string) {
+	p.Blank()
+	p.Paragraph(0, terminal.Bold, headline)
+	p.Paragraph(0, terminal.Plain, detail)
+	p.Blank()
+}
+
+func printSteps(p *terminal.Printer, b *analysis.Breakdown) {
+	var rows [][]string
+	for _, s := range chart.CostliestSteps(b.Steps, mostSteps) {
+		label := s.Label
+		if s.Site != "" {
+			label += " in " + s.Site
+		} else if s.Untimed && !s.Added {
+			label += " (untimed)"
+		}
+		rows = append(rows, []string{label, cell(s.Host), cell(s.CPU.Wait), cell(s.CPU.Copy), cell(s.Transfer), cell(s.QueuedKernel)})
+	}
+	p.Table(numberColumns("Step", "Timer", "Sync wait", "Copy", "Transfer", "Kernels queued"), rows)
+}
+
+// numberColumns is a column of labels, then columns of numbers.
+func numberColumns(titles ...string) []terminal.Column {
+	columns := make([]terminal.Column, len(titles))
+	for i, title := range titles {
+		columns[i] = terminal.Column{Title: title, Numeric: i > 0}
+	}
+	return columns
+}
+
+func cell(d time.Duration) string {
+	if d == 0 {
+		return "–"
+	}
+	return units.Duration(d)
+}
+
+func printIterations(p *terminal.Printer, b *analysis.Breakdown) {
+	if len(b.Iterations) < 2 {
+		return
+	}
+	var bars []terminal.Bar
+	for _, it := range b.Iterations[:min(len(b.Iterations), mostIterations)] {
+		bar := cpuBar("Iteration "+units.Count(it.Number), it.CPU)
+		bar.Note = units.Duration(it.Wall)
+		bars = append(bars, bar)
+	}
+	p.Blank()
+	if b.IterationCount > len(bars) {
+		p.Paragraph(0, terminal.Dim, "The first "+units.Count(len(bars))+" of "+units.Plural(b.IterationCount, "iteration"))
+	}
+	p.Rows(bars...)
+}
+
+func summary(r *result.Result) string {
+	b := r.Breakdown
+	text := "Verdict: " + string(b.Verdict) + ". Total " + units.Duration(b.Wall)
+	if r.Items() > 1 {
+		text += ", " + units.Duration(r.PerItem()) + " per item"
+	}
+	if b.Paused > 0 {
+		text += ", leaving out " + units.Duration(b.Paused) + " of untimed sleep"
+	}
+	return text + "."
+}
+
+func printFinding(p *terminal.Printer, r *result.Result, finding analysis.Finding) {
+	style := terminal.Bold
+	if finding.Wrong {
+		style = terminal.Danger
+	}
+	p.Blank()
+	p.Paragraph(0, style, finding.Title+" ["+string(finding.ID)+"]")
+	p.Paragraph(2, terminal.Plain, finding.Text)
+	if r.Workload == nil {
+		return
+	}
+	// --try takes the first finding that offers a fix, so only that one can name it.
+	if first := findingFor(r, finding.Fix); first.ID != finding.ID || first.Step != finding.Step {
+		return
+	}
+	if _, err := experiment.Apply(*r.Workload, finding); err == nil {
+		p.Line(2, terminal.Dim, "Try: "+experiment.Label(finding.Fix)+" (run with --try "+string(finding.Fix)+")")
+	}
+}

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"syncscope/app/cli/terminal"
+	"syncscope/gpu/experiment"
+	"syncscope/gpu/result"
+	"syncscope/gpu/target"
+	"syncscope/gpu/workload"
+)
+
+// session is what one command works with.
+type session struct {
+	ctx            context.Context // ends at Ctrl-C
+	restoreSignals func()
+	openWindow     OpenWindow
+	runner         *target.Runner
+	stdout         io.Writer
+	out            *terminal.Printer // on stdout
+	status         *terminal.Status  // on stderr
+}
+
+// targetFlag is the --on of every command that runs workloads.
+type targetFlag struct {
+	On *string `placeholder:"TARGET" help:"Where to run: gpu[:N] or sim[:NAME|PROFILE.toml]. By default the local GPU if one works, else the simulator."`
+}
+
+// choose returns the target that was named, or else the default.
+func (f targetFlag) choose(s *session) (target.Target, error) {
+	if f.On == nil {
+		s.status.Show("Looking for a GPU")
+		return s.runner.Default(s.ctx), s.ctx.Err()
+	}
+	on, err := target.Parse(*f.On)
+	if err != nil {
+		return on, fmt.Errorf("--on: %w", err)
+	}
+	return on, nil
+}
+
+// runOn returns a function that runs workloads on the chosen target, with progress.
+func (f targetFlag) runOn(s *session) (experiment.RunFunc, error) {
+	on, err := f.choose(s)
+	return func(ctx context.Context, w workload.Workload) (*result.Result, error) {
+		return s.runner.Run(ctx, on, w, s.progress)
+	}, err
+}
+
+func (s *session) progress(p target.Progress) {
+	const cells = 20
+	done := min(max(int(p.Fraction*cells), 0), cells)
+	s.status.Show(strings.Repeat("█", done) + strings.Repeat("·", cells-done) + " " + p.Stage + " (Ctrl-C cancels)")
+}
