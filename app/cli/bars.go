@@ -29,14 +29,23 @@ var (
 	}
 )
 
-// timerBar shows the timers in step order, then all that lies outside them.
+// timerBar shows the timers in step order. In a long program, all that lies
+// outside them is gathered at the end.
 func timerBar(title string, b *analysis.Breakdown) terminal.Bar {
-	timed := slices.DeleteFunc(slices.Clone(b.Steps), func(s analysis.StepTime) bool { return s.Untimed })
-	bar := terminal.Bar{Title: title}
-	for _, step := range chart.CostliestSteps(timed, mostTimers) {
-		bar.Segments = append(bar.Segments, terminal.Segment{Name: step.Label, Value: step.Host})
+	steps := b.Steps
+	if len(steps) > mostTimers {
+		timed := slices.DeleteFunc(slices.Clone(steps), func(s analysis.StepTime) bool { return s.Untimed })
+		steps = chart.StepRows(&analysis.Breakdown{Steps: timed}, mostTimers)
 	}
-	bar.Segments = append(bar.Segments, terminal.Segment{Name: "outside every timer", Value: b.Outside, Fill: idleFill})
+	bar, outside := terminal.Bar{Title: title}, b.Outside
+	for _, step := range steps {
+		segment := terminal.Segment{Name: stepName(step), Value: step.Host}
+		if step.Untimed {
+			segment.Fill, outside = idleFill, outside-step.Host
+		}
+		bar.Segments = append(bar.Segments, segment)
+	}
+	bar.Segments = append(bar.Segments, terminal.Segment{Name: "outside every timer", Value: outside, Fill: idleFill})
 	return bar
 }
 

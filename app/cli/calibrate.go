@@ -7,8 +7,8 @@ import (
 	"syncscope/app/cli/terminal"
 	"syncscope/app/export"
 	"syncscope/gpu/profile"
-	"syncscope/gpu/timeline"
 	"syncscope/gpu/units"
+	"syncscope/widgets/chart"
 )
 
 type calibrateCommand struct {
@@ -39,8 +39,7 @@ func (c *calibrateCommand) Run(s *session) error {
 }
 
 func printProfile(p *terminal.Printer, measured *profile.Profile, path string) {
-	source := timeline.Source{Origin: timeline.Measured, Device: measured.Name, Details: measured.Details}
-	p.Paragraph(0, terminal.Dim, sourceLine(source, ""))
+	p.Paragraph(0, terminal.Dim, sourceLine(chart.ProfileSource(measured), ""))
 	p.Blank()
 	curves := measured.Curves
 	var rows [][]string

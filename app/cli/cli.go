@@ -49,10 +49,6 @@ type OpenWindow func(file string) error
 // Main runs the command in args, which leave out the program's name, and
 // returns the exit code. A build with no window passes a nil openWindow.
 func Main(args []string, stdout, stderr io.Writer, openWindow OpenWindow) int {
-	return execute(context.Background(), args, stdout, stderr, openWindow)
-}
-
-func execute(ctx context.Context, args []string, stdout, stderr io.Writer, openWindow OpenWindow) int {
 	answered := false // by --help or --version
 	parser := kong.Must(&commands{},
 		kong.Name("syncscope"),
@@ -69,7 +65,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer, openW
 		return exitUsage
 	}
 
-	ctx, restoreSignals := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, restoreSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer restoreSignals()
 	context.AfterFunc(ctx, restoreSignals) // a second Ctrl-C ends the process at once
 	s := &session{

@@ -6,6 +6,7 @@ import (
 	"syncscope/gpu/experiment"
 	"syncscope/gpu/result"
 	"syncscope/gpu/workload"
+	"syncscope/widgets/chart"
 )
 
 type compareCommand struct {
@@ -82,9 +83,9 @@ func printComparison(p *terminal.Printer, c experiment.Comparison, beforeName, a
 		timerBar("Before: timers", before), cpuBar("        CPU", before.CPU), gpuBar("        GPU", before.GPU),
 		timerBar("After:  timers", after), cpuBar("        CPU", after.CPU), gpuBar("        GPU", after.GPU))
 	p.Blank()
-	rows := [][]string{{"Total", c.Total.String()}, {"Latency", c.Latency.String()}}
-	if c.PerItem.Before > 0 {
-		rows = append(rows, []string{"Per item", c.PerItem.String()})
+	var rows [][]string
+	for _, measure := range chart.Measures(c) {
+		rows = append(rows, []string{measure.Name, measure.String()})
 	}
 	p.Table(make([]terminal.Column, 2), rows)
 }

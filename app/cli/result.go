@@ -72,16 +72,20 @@ func printHeadline(p *terminal.Printer, headline, detail string) {
 
 func printSteps(p *terminal.Printer, b *analysis.Breakdown) {
 	var rows [][]string
-	for _, s := range chart.CostliestSteps(b.Steps, mostSteps) {
-		label := s.Label
-		if s.Site != "" {
-			label += " in " + s.Site
-		} else if s.Untimed && !s.Added {
-			label += " (untimed)"
-		}
-		rows = append(rows, []string{label, cell(s.Host), cell(s.CPU.Wait), cell(s.CPU.Copy), cell(s.Transfer), cell(s.QueuedKernel)})
+	for _, s := range chart.StepRows(b, mostSteps) {
+		rows = append(rows, []string{stepName(s), cell(s.Host), cell(s.CPU.Wait), cell(s.CPU.Copy), cell(s.Transfer), cell(s.QueuedKernel)})
 	}
 	p.Table(numberColumns("Step", "Timer", "Sync wait", "Copy", "Transfer", "Kernels queued"), rows)
+}
+
+func stepName(s analysis.StepTime) string {
+	switch {
+	case s.Site != "":
+		return s.Label + " in " + s.Site
+	case s.Untimed && !s.Added:
+		return s.Label + " (untimed)"
+	}
+	return s.Label
 }
 
 // numberColumns is a column of labels, then columns of numbers.

@@ -51,7 +51,7 @@ func (c *runCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return c.deliver(s, comparisonAnswer(experiment.Compare(before, after), "As written", "With "+string(fix)))
+	return c.deliver(s, comparisonAnswer(experiment.Compare(before, after), before.Title, "with the fix \""+experiment.Label(fix)+"\""))
 }
 
 // findingFor returns the costliest finding that offers the fix. A fix that none

@@ -129,8 +129,8 @@ func printSweep(p *terminal.Printer, sweep *experiment.Sweep) {
 	var bars []terminal.Bar
 	for _, point := range sweep.Points {
 		b := point.Result.Breakdown
-		cpu, gpu := cpuBar(point.Value+" CPU", b.CPU), gpuBar("GPU", b.GPU)
-		cpu.Note, gpu.Note = units.Duration(b.Wall), string(b.Verdict)
+		cpu, gpu := cpuBar(point.Value, b.CPU), gpuBar("", b.GPU)
+		cpu.Note, gpu.Note = "CPU  "+units.Duration(b.Wall), "GPU  "+string(b.Verdict)
 		results, bars = append(results, point.Result), append(bars, cpu, gpu)
 	}
 	p.Paragraph(0, terminal.Plain, results[0].Title+" · varying "+sweep.Subject)
