@@ -106,7 +106,7 @@ func (d Document) drawing(options Options) *chart.Drawing {
 	}
 	header = append(header, chart.Headline(d.headline, d.detail))
 	return options.Preset.page().layOut(func(maxRows int) chart.Figure {
-		return chart.Stack(14, chart.Stack(8, header...), d.body(maxRows))
+		return chart.Stack(12, chart.Stack(8, header...), d.body(maxRows))
 	}, palette)
 }
 

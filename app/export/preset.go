@@ -34,7 +34,7 @@ type page struct {
 
 func (p Preset) page() page {
 	return [...]page{
-		Forum: {name: "forum", width: 690, height: 500, margin: 18, textScale: 1, pixelScale: 2},
+		Forum: {name: "forum", width: 690, height: 500, margin: 16, textScale: 1, pixelScale: 2},
 		Slide: {name: "slide", width: 1280, height: 720, filled: true, margin: 28, textScale: 1.5, pixelScale: 1.5},
 		Print: {name: "print", width: 7 * 96, height: 9 * 96, margin: 8, textScale: 0.9, pixelScale: 300.0 / 96},
 	}[p]

@@ -14,12 +14,12 @@ import (
 // Result is the document of one run or trace: its bars, and as much of its step table as the page has room for.
 func Result(r *result.Result) Document {
 	r = public(r)
-	b := r.Breakdown
+	b, rows := r.Breakdown, len(chart.NotableSteps(r.Breakdown))
 	return Document{
 		subject: OfResult, sources: []source{sourceOf(r)}, headline: b.Headline, detail: b.Detail,
 		body: func(maxRows int) chart.Figure {
 			const fewestUseful = 3
-			if maxRows == 0 || maxRows < min(len(b.Steps), fewestUseful) {
+			if maxRows == 0 || maxRows < min(rows, fewestUseful) {
 				return chart.Bars(b)
 			}
 			return chart.Stack(6, chart.Bars(b), chart.Steps(b, chart.NoIndex, maxRows))
@@ -55,7 +55,10 @@ func resultRemarks(r *result.Result) []remark {
 }
 
 func stepTable(r *result.Result, maxRows int) table {
-	steps := chart.CostliestSteps(r.Breakdown.Steps, maxRows)
+	steps := r.Breakdown.Steps
+	if maxRows > 0 {
+		steps = chart.CostliestSteps(chart.NotableSteps(r.Breakdown), maxRows)
+	}
 	site := ""
 	if slices.ContainsFunc(steps, func(s analysis.StepTime) bool { return s.Site != "" }) {
 		site = "Called from"

@@ -21,8 +21,8 @@ type axis struct {
 
 func (a axis) length(d time.Duration) float64 { return a.width * units.Ratio(d, a.end) }
 
-// draw puts ticks below y. It leaves out any label that a call-out's line, at one of crossings, would run through.
-func (a axis) draw(c Canvas, y float64, crossings []float64) {
+// draw puts ticks below y. It leaves out any label that a call-out's line would run through.
+func (a axis) draw(c Canvas, y float64, callouts []callout) {
 	const pixelsPerTick, clearance = 70, 4
 	pen := c.tickPen()
 	for _, tick := range a.ticks(pixelsPerTick) {
@@ -30,7 +30,7 @@ func (a axis) draw(c Canvas, y float64, crossings []float64) {
 		c.Fill(Rect{min(x, a.x+a.width-1), y, 1, tickLength}, c.Palette.Muted)
 		half := pen.Width(label) / 2
 		x = max(half, min(x, c.Width-half))
-		if !slices.ContainsFunc(crossings, func(at float64) bool { return math.Abs(at-x) < half+clearance }) {
+		if !slices.ContainsFunc(callouts, func(call callout) bool { return call.crosses(x-half-clearance, x+half+clearance) }) {
 			c.Text(x, y+tickLength+10, label, pen)
 		}
 	}

@@ -47,14 +47,17 @@ func Bandwidth(p *profile.Profile) Figure {
 
 // ratePlot has sizes on a logarithmic axis, and rates on a linear one.
 type ratePlot struct {
-	smallest, largest float64 // as powers of two
+	smallest, largest float64 // sizes, as powers of two
 	top, step         float64 // in GB/s
 	area              Rect
 }
 
+// smallestPlotted is a size below which every rate is next to nothing.
+const smallestPlotted = 1 << 10
+
 // rate is in GB/s, and zero for a point that cannot be plotted.
 func rate(p profile.Point) float64 {
-	if p.Size <= 0 || p.Time.Duration() <= 0 {
+	if p.Size < smallestPlotted || p.Time.Duration() <= 0 {
 		return 0
 	}
 	return float64(p.Size) / float64(p.Time.Duration())
@@ -62,12 +65,11 @@ func rate(p profile.Point) float64 {
 
 func newRatePlot(curves []profile.Curve) ratePlot {
 	const mostGridLines = 7
-	plot, peak := ratePlot{smallest: 10, largest: 20}, 1.0
+	plot, peak := ratePlot{smallest: math.Log2(smallestPlotted), largest: 20}, 1.0
 	for _, curve := range curves {
 		for _, point := range curve {
 			if rate(point) > 0 {
-				size := math.Log2(float64(point.Size))
-				plot.smallest, plot.largest, peak = min(plot.smallest, size), max(plot.largest, size), max(peak, rate(point))
+				plot.largest, peak = max(plot.largest, math.Log2(float64(point.Size))), max(peak, rate(point))
 			}
 		}
 	}
@@ -87,21 +89,35 @@ func (p ratePlot) draw(c Canvas, height float64, title string, curves []profile.
 	c.Text(c.titlePen().Width(title)+8, 10.5, "GB/s, by size of copy", c.notePen())
 	p.drawGrid(c)
 	for i, curve := range curves {
-		var last Point
+		p.drawCurve(c, curve, kinds[i].color)
 		for _, point := range curve {
 			if rate(point) == 0 {
 				continue
 			}
 			at := p.at(math.Log2(float64(point.Size)), rate(point))
-			if last != (Point{}) {
-				c.Line(last, at, 2, kinds[i].color)
-			}
-			last = at
 			c.dot(at, dot, kinds[i].color)
 			took := point.Time.Duration()
 			c.Hover(Rect{at.X - reach/2, at.Y - reach/2, reach, reach}, fmt.Sprintf("%s of %s, %s: %s, which is %s.",
 				title, units.Bytes(point.Size), kinds[i].text, units.Duration(took), units.Bandwidth(point.Size, took)), NoIndex)
 		}
+	}
+}
+
+// drawCurve joins the points as the simulator does, which on these axes is not by straight lines.
+func (p ratePlot) drawCurve(c Canvas, curve profile.Curve, stroke color.NRGBA) {
+	const stepsPerDoubling = 2
+	var line []Point
+	for i := 1; i < len(curve); i++ {
+		from, to := math.Log2(float64(max(smallestPlotted, curve[i-1].Size))), math.Log2(float64(curve[i].Size))
+		steps := math.Ceil((to - from) * stepsPerDoubling)
+		for step := 0.0; step <= steps && to > from; step++ {
+			power := from + (to-from)*step/steps
+			size := int64(math.Round(math.Exp2(power)))
+			line = append(line, p.at(power, min(p.top, rate(profile.Point{Size: size, Time: profile.Of(curve.At(size))}))))
+		}
+	}
+	for i := 1; i < len(line); i++ {
+		c.Line(line[i-1], line[i], 2, stroke)
 	}
 }
 

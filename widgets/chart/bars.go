@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"syncscope/gpu/analysis"
 	"syncscope/gpu/units"
@@ -14,7 +15,7 @@ import (
 // A region's index is a step in Timeline.Steps.
 func Bars(b *analysis.Breakdown) Figure {
 	return func(c Canvas) float64 {
-		rows := barRows{end: b.Wall, height: 42, gap: 12, rows: c.Palette.threeBars(b)}
+		rows := barRows{end: b.Wall, height: 40, gap: 10, rows: c.Palette.threeBars(b)}
 		a := rows.axis(c)
 		bars := rows.place(a)
 		timers, cpu, gpu := bars[0], bars[1], bars[2]
@@ -22,25 +23,25 @@ func Bars(b *analysis.Breakdown) Figure {
 		top := 0.0
 		if above := arrange(c.timerCallouts(timers), a.x, c.Width); len(above) > 0 {
 			top = calloutHeight
-			c.drawCallouts(above, calloutStem+1)
+			c.drawCallouts(above, calloutText/2)
 		}
 		bottom := top + 3*rows.height + 2*rows.gap
 		below := arrange(c.partCallouts(cpu, gpu, bottom-rows.height-rows.gap, bottom), a.x, c.Width)
-		c.drawCallouts(below, bottom+axisHeight+calloutStem)
+		c.drawCallouts(below, bottom+axisHeight+legendPitch/2)
 		rows.draw(c, a, bars, top)
 
-		var crossings []float64
-		for _, call := range below {
-			crossings = append(crossings, call.middle())
-		}
-		a.draw(c, bottom, crossings)
+		a.draw(c, bottom, below)
 		return c.drawUnnamed(unnamed(bars, below), below, a.x, bottom+axisHeight)
 	}
 }
 
 func (p Palette) threeBars(b *analysis.Breakdown) []barRow {
+	timers := "what you would print"
+	if b.IterationCount > 1 {
+		timers = "sum of " + units.Plural(b.IterationCount, "iteration")
+	}
 	return []barRow{
-		{title: "Your timers", note: "what you would print", segments: p.timerBar(b)},
+		{title: "Your timers", note: timers, segments: p.timerBar(b)},
 		{title: "CPU", note: "what it was doing", segments: p.cpuBar(b)},
 		{title: "GPU", note: "what it was doing", segments: p.gpuBar(b)},
 	}
@@ -50,7 +51,7 @@ func (p Palette) threeBars(b *analysis.Breakdown) []barRow {
 func (c Canvas) drawUnnamed(keys []key, below []callout, left, y float64) float64 {
 	end := y
 	if len(below) > 0 {
-		end += calloutHeight - 3
+		end += legendPitch
 		if free := min(below[0].left, below[0].middle()) - calloutGap - left; c.legendWidth(keys) > free {
 			y = end
 		}
@@ -79,7 +80,7 @@ func (c Canvas) partCallouts(cpu, gpu []placed, cpuBottom, gpuBottom float64) []
 		var calls []callout
 		for _, p := range bar {
 			if p.major && !p.named {
-				calls = append(calls, callout{placed: p, text: p.caption(), ink: c.Palette.Ink(p.color), from: from})
+				calls = append(calls, callout{placed: p, covers: []segment{p.segment}, text: p.caption(), ink: c.Palette.Ink(p.color), from: from})
 			}
 		}
 		return calls
@@ -89,9 +90,10 @@ func (c Canvas) partCallouts(cpu, gpu []placed, cpuBottom, gpuBottom float64) []
 	i, j := slices.IndexFunc(onCPU, isCopy), slices.IndexFunc(onGPU, isCopy)
 	switch {
 	case i >= 0 && j >= 0:
-		onGPU[j].text = fmt.Sprintf("copy: %s on the CPU, %s on the GPU", units.Duration(onCPU[i].value), units.Duration(onGPU[j].value))
+		onGPU[j].text = fmt.Sprintf("copy: %s on the CPU, %s%s on the GPU", units.Duration(onCPU[i].value),
+			units.Duration(onGPU[j].value), strings.TrimPrefix(onGPU[j].name, onCPU[i].name))
 		onGPU[j].explain = onCPU[i].explain + " " + onGPU[j].explain
-		onGPU[j].also = onCPU[i].segment
+		onGPU[j].covers = append(onGPU[j].covers, onCPU[i].segment)
 		onCPU = slices.Delete(onCPU, i, i+1)
 	case i >= 0:
 		onCPU[i].text += " on the CPU"
@@ -106,7 +108,7 @@ func unnamed(bars [][]placed, calls []callout) []key {
 	var keys []key
 	for i, bar := range bars {
 		for _, p := range bar {
-			called := slices.ContainsFunc(calls, func(c callout) bool { return c.segment == p.segment || c.also == p.segment })
+			called := slices.ContainsFunc(calls, func(c callout) bool { return slices.Contains(c.covers, p.segment) })
 			switch {
 			case p.named || p.code || called:
 			case i > 0:

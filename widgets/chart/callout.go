@@ -7,15 +7,16 @@ import (
 )
 
 const (
-	calloutHeight = 24
+	calloutHeight = 28
 	calloutGap    = 16
-	calloutStem   = 8
+	calloutText   = 16 // the height of its text
+	calloutSlant  = 10 // the height in which a line slants to text that had to move aside
 )
 
 // callout names a segment that is too thin to hold a label.
 type callout struct {
 	placed
-	also        segment // a second segment that the text covers
+	covers      []segment // those that the text names
 	text        string
 	ink         color.NRGBA
 	from        float64 // the y at which its line leaves the segment
@@ -50,21 +51,34 @@ func arrange(wanted []callout, left, right float64) []callout {
 
 func (c *callout) shift(by float64) { c.left, c.right = c.left+by, c.right+by }
 
+// tip is the x at which the line meets the text.
+func (c *callout) tip() float64 {
+	const inset = 8
+	if x := c.middle(); x >= c.left && x <= c.right {
+		return x
+	}
+	return max(c.left+inset, min(c.middle(), c.right-inset))
+}
+
+// crosses reports whether the line passes between two x positions.
+func (c *callout) crosses(left, right float64) bool {
+	return max(c.middle(), c.tip()) > left && min(c.middle(), c.tip()) < right
+}
+
 // drawCallouts writes a row of call-outs centred on y. Draw them before the bars, so that lines pass behind.
 func (c Canvas) drawCallouts(row []callout, y float64) {
 	for _, call := range row {
 		toward := float64(cmp.Compare(call.from, y))
-		x, end := call.middle(), y+toward*calloutStem
-		c.Fill(Rect{x - 0.5, min(end, call.from), 1, max(end, call.from) - min(end, call.from)}, call.ink)
-		if near := max(call.left, min(x, call.right)); near != x {
-			// The text had to move aside: an elbow leads to it.
-			near += calloutStem * float64(cmp.Compare(near, x))
-			c.Fill(Rect{min(x, near) - 0.5, end, max(x, near) - min(x, near) + 1, 1}, call.ink)
-			c.Fill(Rect{near - 0.5, min(end, end-2*toward), 1, 3}, call.ink)
+		x, end := call.middle(), y+toward*calloutText/2
+		if call.tip() != x {
+			tip := Point{call.tip(), end}
+			end += toward * calloutSlant
+			c.Line(Point{x, end}, tip, 1, call.ink)
 		}
+		c.Fill(Rect{x - 0.5, min(end, call.from), 1, max(end, call.from) - min(end, call.from)}, call.ink)
 		pen := calloutPen()
 		pen.Color = call.ink
-		c.Text(call.left, y-toward*2, call.text, pen)
-		c.Hover(Rect{call.left, y - calloutStem, call.right - call.left, 2 * calloutStem}, call.explain, call.index)
+		c.Text(call.left, y, call.text, pen)
+		c.Hover(Rect{call.left, y - calloutText/2, call.right - call.left, calloutText}, call.explain, call.index)
 	}
 }

@@ -37,8 +37,8 @@ func comparedBars(name string, b *analysis.Breakdown, end time.Duration, withTic
 		}
 		a := rows.axis(c)
 		bars := rows.place(a)
-		c.Text(0, calloutStem+2, name, c.titlePen())
-		c.drawCallouts(arrange(c.timerCallouts(bars[0]), a.x, c.Width), calloutStem+1)
+		c.Text(0, calloutHeight/2, name, c.titlePen())
+		c.drawCallouts(arrange(c.timerCallouts(bars[0]), a.x, c.Width), calloutText/2)
 		y := rows.draw(c, a, bars, calloutHeight)
 		if withTicks {
 			a.draw(c, y, nil)
@@ -101,7 +101,7 @@ func (c Canvas) drawChange(m Measure, tile Rect, certain bool) {
 	}
 	change := fmt.Sprintf("%s%.1f%%", sign, 100*math.Abs(relative))
 	if change == sign+"0.0%" {
-		change = "no change"
+		change = "under 0.1%"
 	}
 	room := tile.W - 2*padding
 	c.Text(tile.X+padding, tile.Y+16, c.notePen().Fit(m.Name, room-pen.Width(change)-4), c.notePen())

@@ -2,7 +2,7 @@ package chart
 
 import "image/color"
 
-const keyInset, keyGap = 15, 16
+const keyInset, keyGap, legendPitch = 15, 16, 20
 
 // key is an entry of a legend.
 type key struct {
@@ -14,7 +14,7 @@ type key struct {
 // legend flows keys over as many lines as they need.
 func legend(keys []key) Figure {
 	return func(c Canvas) float64 {
-		const swatch, pitch = 10, 20
+		const swatch, pitch = 10, legendPitch
 		if len(keys) == 0 {
 			return 0
 		}

@@ -65,19 +65,22 @@ func (p Palette) cpuBar(b *analysis.Breakdown) []segment {
 	})
 }
 
+// aloneSuffix marks kernel and copy time that leaves out their overlap.
+const aloneSuffix = " alone"
+
 func (p Palette) gpuBar(b *analysis.Breakdown) []segment {
 	kernels := largestSteps(b, func(s *analysis.StepTime) time.Duration { return s.QueuedKernel })
 	copies := largestSteps(b, func(s *analysis.StepTime) time.Duration { return s.Transfer })
 	alone := ""
 	if b.GPU.Both > 0 {
-		alone = " alone"
+		alone = aloneSuffix
 	}
 	return []segment{
-		{name: "kernel", value: b.GPU.Kernel, color: p.Kernel, index: NoIndex, major: true,
+		{name: "kernel" + alone, value: b.GPU.Kernel, color: p.Kernel, index: NoIndex, major: true,
 			explain: fmt.Sprintf("The GPU ran kernels%s for %s.%s", alone, withShare(b.GPU.Kernel, b), kernels)},
 		{name: "kernel + copy", value: b.GPU.Both, color: p.Both, index: NoIndex,
 			explain: fmt.Sprintf("Kernels and copies overlapped for %s.", withShare(b.GPU.Both, b))},
-		{name: "copy", value: b.GPU.Copy, color: p.Copy, index: NoIndex, major: true,
+		{name: "copy" + alone, value: b.GPU.Copy, color: p.Copy, index: NoIndex, major: true,
 			explain: fmt.Sprintf("The GPU ran copies%s for %s.%s", alone, withShare(b.GPU.Copy, b), copies)},
 		{name: "idle", value: b.GPU.Idle, color: p.Idle, index: NoIndex,
 			explain: fmt.Sprintf("The GPU ran no kernel or copy for %s.", withShare(b.GPU.Idle, b))},

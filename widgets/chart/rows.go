@@ -2,6 +2,7 @@ package chart
 
 import (
 	"image/color"
+	"strings"
 	"time"
 )
 
@@ -42,18 +43,10 @@ func withGap(width float64) float64 {
 
 func (c Canvas) totalPen() Pen { return Pen{Size: bodySize, Color: c.Palette.Text, Align: Right} }
 
-func (b barRows) pen() Pen {
-	const roomyHeight = 30
-	if b.height < roomyHeight {
-		return Pen{Face: Bold, Size: noteSize}
-	}
-	return Pen{Face: Bold, Size: bodySize}
-}
-
 func (b barRows) place(a axis) [][]placed {
 	bars := make([][]placed, len(b.rows))
 	for i, row := range b.rows {
-		bars[i] = labelled(place(row.segments, a), b.pen())
+		bars[i] = labelled(place(row.segments, a), b.height)
 	}
 	return bars
 }
@@ -66,7 +59,7 @@ func (b barRows) draw(c Canvas, a axis, bars [][]placed, y float64) float64 {
 		}
 		middle := y + b.height/2
 		row.drawTitle(c, middle, a.x-columnGap)
-		c.drawBar(bars[i], y, b.height, b.pen())
+		c.drawBar(bars[i], y, b.height)
 		c.Text(c.Width, middle, row.total, c.totalPen())
 		y += b.height + b.gap
 	}
@@ -102,7 +95,7 @@ func (b barRows) keys() []key {
 		for _, s := range row.segments {
 			if s.value > 0 && !s.code && !seen[s.color] {
 				seen[s.color] = true
-				keys = append(keys, key{text: s.name, color: s.color})
+				keys = append(keys, key{text: strings.TrimSuffix(s.name, aloneSuffix), color: s.color})
 			}
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 const (
 	sliverWidth  = 3 // the least that a segment is drawn at, with the hairline that follows it
-	labelPadding = 5
+	labelPadding = 4
 	hoverReach   = 3 // how far beside a sliver the pointer still finds it
 )
 
@@ -31,8 +31,8 @@ func (s segment) caption() string { return s.name + " " + units.Duration(s.value
 type placed struct {
 	segment
 	x, width float64
-	label    string // what fits inside
-	named    bool   // the label has both name and value
+	lines    []string // the label that fits inside
+	named    bool     // the label has both name and value
 }
 
 func (p placed) middle() float64 { return p.x + p.width/2 }
@@ -70,34 +70,49 @@ func place(segments []segment, a axis) []placed {
 	return bar
 }
 
-// labelled chooses for each segment the fullest label that fits inside it.
-func labelled(bar []placed, pen Pen) []placed {
+// labelled chooses for each segment the fullest label that fits inside it, in a bar of this height.
+func labelled(bar []placed, height float64) []placed {
 	for i := range bar {
-		p := &bar[i]
-		value, room := units.Duration(p.value), p.width-2*labelPadding
-		name, nameRoom := oneLine(p.name), room-pen.Width(" "+value)
-		if full := name + " in " + oneLine(p.within); p.within != "" && pen.Width(full) <= nameRoom {
-			name = full
-		}
-		if pen.Width(name) > nameRoom {
-			const shortestUseful = 52
-			name = ""
-			if p.code && nameRoom >= shortestUseful {
-				name = pen.Fit(p.name, nameRoom)
-			}
-		}
-		switch {
-		case name != "":
-			p.label, p.named = name+" "+value, true
-		case pen.Width(value) <= room:
-			p.label = value
-		}
+		bar[i].lines, bar[i].named = bar[i].label(height)
 	}
 	return bar
 }
 
+const twoLineHeight = 36
+
+// labelPen is the type that suits a bar of this height.
+func labelPen(height float64, lines int) Pen {
+	pen := Pen{Face: Bold, Size: bodySize, Align: Center}
+	if height < 20 {
+		pen.Size = 11
+	} else if height < twoLineHeight || lines > 1 {
+		pen.Size = noteSize
+	}
+	return pen
+}
+
+func (p placed) label(height float64) (lines []string, named bool) {
+	const shortestUseful = 84 // of a name cut short
+	pen, small := labelPen(height, 1), labelPen(height, 2)
+	name, value, room := oneLine(p.name), units.Duration(p.value), p.width-2*labelPadding
+	beside := room - pen.Width(" "+value)
+	switch full := oneLine(p.within) + ": " + name; {
+	case pen.Width(value) > room:
+		return nil, false
+	case p.within != "" && pen.Width(full) <= beside:
+		return []string{full + " " + value}, true
+	case pen.Width(name) <= beside:
+		return []string{name + " " + value}, true
+	case height >= twoLineHeight && (small.Width(name) <= room || p.code && room >= shortestUseful):
+		return []string{small.Fit(name, room), value}, true
+	case p.code && beside >= shortestUseful:
+		return []string{pen.Fit(name, beside) + " " + value}, true
+	}
+	return []string{value}, false
+}
+
 // drawBar paints placed segments with their labels and hover regions.
-func (c Canvas) drawBar(bar []placed, y, height float64, pen Pen) {
+func (c Canvas) drawBar(bar []placed, y, height float64) {
 	for i, p := range bar {
 		area := Rect{p.x, y, p.width, height}
 		if i < len(bar)-1 && p.width >= sliverWidth-roundoff {
@@ -106,8 +121,12 @@ func (c Canvas) drawBar(bar []placed, y, height float64, pen Pen) {
 		if p.major || p.width >= 0.5 {
 			c.Fill(area, p.color)
 		}
-		pen.Color, pen.Align = c.Palette.On(p.color), Center
-		c.Text(p.middle(), y+height/2, p.label, pen)
+		const pitch = 15
+		pen := labelPen(height, len(p.lines))
+		for j, line := range p.lines {
+			pen.Color = c.Palette.On(p.color)
+			c.Text(p.middle(), y+(height+pitch*float64(2*j+1-len(p.lines)))/2, line, pen)
+		}
 		if p.explain != "" {
 			c.Hover(Rect{p.x, y, p.width, height}, p.explain, p.index)
 		}

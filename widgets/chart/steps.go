@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	stepHeaderHeight = 28
-	stepRowHeight    = 32
+	stepHeaderHeight = 26
+	stepRowHeight    = 30
 	stepInset        = 6
 )
 
@@ -19,7 +19,7 @@ const (
 // it shows the costliest steps and sums the rest. The selected step, or NoIndex, is highlighted.
 // It and a region's index are steps in Timeline.Steps.
 func Steps(b *analysis.Breakdown, selected, maxRows int) Figure {
-	steps := CostliestSteps(b.Steps, maxRows)
+	steps := CostliestSteps(NotableSteps(b), maxRows)
 	return func(c Canvas) float64 {
 		if len(steps) == 0 {
 			return 0
@@ -156,7 +156,7 @@ func (t stepTable) drawBars(c Canvas, s *analysis.StepTime, middle float64) {
 		cpu[0].major = true
 	}
 	if s.QueuedKernel == 0 && !copiesAsync(*s) {
-		c.drawBar(place(cpu, t.bars), middle-whole/2, whole, Pen{})
+		c.drawBar(place(cpu, t.bars), middle-whole/2, whole)
 		return
 	}
 	queued := brief(s.Label) + ":" + explainQueued(s)
@@ -164,8 +164,8 @@ func (t stepTable) drawBars(c Canvas, s *analysis.StepTime, middle float64) {
 		{value: s.QueuedKernel, color: c.Palette.Kernel, explain: queued, index: index, major: true},
 		{value: s.Transfer, color: c.Palette.Copy, explain: queued, index: index, major: true},
 	}
-	c.drawBar(place(cpu, t.bars), middle-half-1, half, Pen{})
-	c.drawBar(place(gpu, t.bars), middle+1, half, Pen{})
+	c.drawBar(place(cpu, t.bars), middle-half-1, half)
+	c.drawBar(place(gpu, t.bars), middle+1, half)
 }
 
 func explainStepPart(s *analysis.StepTime, part analysis.Part) string {

@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	sweepBarHeight = 16
-	sweepRowHeight = 2*sweepBarHeight + 1
-	sweepGap       = 9
+	sweepBarHeight  = 16
+	sweepRowHeight  = 2*sweepBarHeight + 1
+	sweepTitleWidth = 28
+	sweepGap        = 9
 	// widestSpread is the ratio of totals beyond which the shortest bar could not be read on a shared axis.
 	widestSpread = 25
 )
@@ -35,9 +36,9 @@ func Sweep(s *experiment.Sweep, maxRows int) Figure {
 			y += sweepRowHeight + sweepGap
 		}
 		y -= sweepGap
-		note := fmt.Sprintf("For each value of %s: the CPU's time over the GPU's.", brief(s.Subject))
+		note := ""
 		if layout.shares {
-			note += " The totals lie far apart, so each is drawn at full width."
+			note = "The totals lie far apart, so each is drawn at full width."
 			y += 6
 		} else {
 			layout.bars.draw(c, y, nil)
@@ -85,7 +86,7 @@ func (c Canvas) layOutSweep(points []experiment.SweepPoint) sweepLayout {
 		right = max(right, calloutPen().Width(string(b.Verdict)), c.totalPen().Width(units.Duration(b.Wall)))
 		shortest, longest = min(shortest, b.Wall), max(longest, b.Wall)
 	}
-	left = min(left, c.Width/4) + columnGap
+	left = min(left, c.Width/4) + columnGap + sweepTitleWidth
 	return sweepLayout{
 		bars:   axis{x: left, width: max(1, c.Width-left-right-columnGap), end: longest},
 		shares: longest/widestSpread > shortest,
@@ -99,7 +100,7 @@ func (l sweepLayout) drawRow(c Canvas, s *experiment.Sweep, index int, y float64
 		l.bars.end = b.Wall
 	}
 	c.Hover(Rect{0, y, c.Width, sweepRowHeight}, fmt.Sprintf("%s%s, %s. %s", lead, units.Duration(b.Wall), b.Verdict, b.Headline), index)
-	c.Text(0, y+sweepRowHeight/2, c.titlePen().Fit(point.Value, l.bars.x-columnGap), c.titlePen())
+	c.Text(0, y+sweepRowHeight/2, c.titlePen().Fit(point.Value, l.bars.x-columnGap-sweepTitleWidth), c.titlePen())
 	verdict := c.notePen()
 	if point.Flips {
 		verdict.Face, verdict.Color = Bold, c.Palette.Text
@@ -107,12 +108,14 @@ func (l sweepLayout) drawRow(c Canvas, s *experiment.Sweep, index int, y float64
 	c.Text(c.Width, y+sweepBarHeight/2, units.Duration(b.Wall), c.totalPen())
 	c.Text(c.Width, y+sweepRowHeight-sweepBarHeight/2, string(b.Verdict), verdict.aligned(Right))
 
-	rows, pen := []barRow{{segments: c.Palette.cpuBar(b)}, {segments: c.Palette.gpuBar(b)}}, Pen{Face: Bold, Size: 11}
+	rows := []barRow{{title: "CPU", segments: c.Palette.cpuBar(b)}, {title: "GPU", segments: c.Palette.gpuBar(b)}}
 	for i, row := range rows {
 		for j := range row.segments {
 			row.segments[j].index, row.segments[j].explain = index, lead+row.segments[j].explain
 		}
-		c.drawBar(labelled(place(row.segments, l.bars), pen), y+float64(i)*(sweepBarHeight+1), sweepBarHeight, pen)
+		top := y + float64(i)*(sweepBarHeight+1)
+		c.Text(l.bars.x-sweepTitleWidth, top+sweepBarHeight/2, row.title, c.tickPen().aligned(Left))
+		c.drawBar(labelled(place(row.segments, l.bars), sweepBarHeight), top, sweepBarHeight)
 	}
 	return rows
 }

@@ -10,6 +10,14 @@ import (
 	"syncscope/gpu/units"
 )
 
+// NotableSteps leaves out any step that the user did not write and that took next to no time.
+func NotableSteps(b *analysis.Breakdown) []analysis.StepTime {
+	const negligibleFraction = 200
+	return slices.DeleteFunc(slices.Clone(b.Steps), func(s analysis.StepTime) bool {
+		return s.Added && s.Host <= b.Wall/negligibleFraction
+	})
+}
+
 // CostliestSteps cuts steps down to maxRows: those with the most CPU or GPU time, in their own order, and a last
 // row that sums the others. With maxRows zero it keeps all.
 func CostliestSteps(steps []analysis.StepTime, maxRows int) []analysis.StepTime {
