@@ -73,9 +73,9 @@ func redact(v reflect.Value) {
 
 func holdsText(t reflect.Type) bool {
 	switch t.Kind() {
-	case reflect.String, reflect.Pointer:
+	case reflect.String:
 		return true
-	case reflect.Slice:
+	case reflect.Slice, reflect.Pointer:
 		return holdsText(t.Elem())
 	case reflect.Struct:
 		for i := range t.NumField() {

@@ -14,7 +14,7 @@ import (
 // Result is the document of one run or trace: its bars, and as much of its step table as the page has room for.
 func Result(r *result.Result) Document {
 	r = public(r)
-	b, rows := r.Breakdown, len(chart.NotableSteps(r.Breakdown))
+	b, rows := r.Breakdown, len(chart.StepRows(r.Breakdown, 0))
 	return Document{
 		subject: OfResult, sources: []source{sourceOf(r)}, headline: b.Headline, detail: b.Detail,
 		body: func(maxRows int) chart.Figure {
@@ -57,7 +57,7 @@ func resultRemarks(r *result.Result) []remark {
 func stepTable(r *result.Result, maxRows int) table {
 	steps := r.Breakdown.Steps
 	if maxRows > 0 {
-		steps = chart.CostliestSteps(chart.NotableSteps(r.Breakdown), maxRows)
+		steps = chart.StepRows(r.Breakdown, maxRows)
 	}
 	site := ""
 	if slices.ContainsFunc(steps, func(s analysis.StepTime) bool { return s.Site != "" }) {

@@ -10,12 +10,14 @@ import (
 	"syncscope/gpu/units"
 )
 
-// NotableSteps leaves out any step that the user did not write and that took next to no time.
-func NotableSteps(b *analysis.Breakdown) []analysis.StepTime {
+// StepRows is the rows of a step table, at most maxRows of them (zero: no limit).
+// It leaves out any step that the user did not write and that took next to no time.
+func StepRows(b *analysis.Breakdown, maxRows int) []analysis.StepTime {
 	const negligibleFraction = 200
-	return slices.DeleteFunc(slices.Clone(b.Steps), func(s analysis.StepTime) bool {
+	steps := slices.DeleteFunc(slices.Clone(b.Steps), func(s analysis.StepTime) bool {
 		return s.Added && s.Host <= b.Wall/negligibleFraction
 	})
+	return CostliestSteps(steps, maxRows)
 }
 
 // CostliestSteps cuts steps down to maxRows: those with the most CPU or GPU time, in their own order, and a last

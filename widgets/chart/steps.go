@@ -19,7 +19,7 @@ const (
 // it shows the costliest steps and sums the rest. The selected step, or NoIndex, is highlighted.
 // It and a region's index are steps in Timeline.Steps.
 func Steps(b *analysis.Breakdown, selected, maxRows int) Figure {
-	steps := CostliestSteps(NotableSteps(b), maxRows)
+	steps := StepRows(b, maxRows)
 	return func(c Canvas) float64 {
 		if len(steps) == 0 {
 			return 0

@@ -1,0 +1,119 @@
+package export
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/xml"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+
+	"syncscope/gpu/result"
+)
+
+func hostileLabels() []string {
+	return []string{
+		"</svg>", `</text><script>alert("x")</script>`, "]]> &amp; <!--", "=1+1", "@SUM(A1)", "-2+3", "a | b", `a \| b`, `"q", 'r'`,
+		"two\nlines", "`x` ``y``", "**b** __init__ [a](b) ![c](d) ~~e~~", `) Tj (\`, "100%s %d", "数据 данные µ",
+	}
+}
+
+func TestLabelsStayTextInSVG(t *testing.T) {
+	for _, label := range append(hostileLabels(), "bell\a escape\x1b \ufffe") {
+		var picture struct {
+			Texts  []string   `xml:"text"`
+			Rects  []struct{} `xml:"rect"`
+			Shapes []struct{} `xml:"polygon"`
+			Others []xml.Name `xml:",any"`
+		}
+		check(t, xml.Unmarshal(render(t, Result(simulate(t, labelled(label))), SVG, Options{}), &picture))
+		want := strings.TrimSuffix(singleLine(label), " \ufffe")
+		if !strings.Contains(strings.Join(picture.Texts, " "), want) || len(picture.Others) > 0 {
+			t.Errorf("%q became %q, with the elements %v", label, picture.Texts, picture.Others)
+		}
+	}
+}
+
+func TestLabelsStayTextInPDF(t *testing.T) {
+	if _, err := exec.LookPath("pdftotext"); err != nil {
+		t.Skip("needs pdftotext, from poppler-utils")
+	}
+	for _, label := range hostileLabels() {
+		extract := exec.CommandContext(t.Context(), "pdftotext", "-enc", "UTF-8", "-", "-")
+		extract.Stdin = bytes.NewReader(render(t, Result(simulate(t, labelled(label))), PDF, Options{}))
+		text, err := extract.CombinedOutput()
+		check(t, err)
+		if !strings.Contains(singleLine(string(text)), singleLine(label)) || bytes.Contains(text, []byte("Error")) {
+			t.Errorf("%q is not in:\n%s", label, text)
+		}
+	}
+}
+
+func TestLabelsStayTextInCSV(t *testing.T) {
+	for _, label := range hostileLabels() {
+		records, err := csv.NewReader(bytes.NewReader(render(t, Result(simulate(t, labelled(label))), CSV, Options{}))).ReadAll()
+		check(t, err)
+		want := singleLine(label)
+		if strings.ContainsAny(label[:1], "=@-") {
+			want = "'" + want
+		}
+		if got := singleLine(records[1][0]); got != want {
+			t.Errorf("%q became %q", label, got)
+		}
+	}
+}
+
+func TestLabelsStayTextInMarkdown(t *testing.T) {
+	const code = "print('```')\n````\n</pre>\n"
+	for _, label := range hostileLabels() {
+		answer := render(t, Result(simulate(t, labelled(label))), Markdown, Options{Snippet: Snippet{"python", code}})
+		page := bytes.NewBufferString("<page>")
+		check(t, goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert(answer, page))
+		var shown struct {
+			Bold []string `xml:"p>strong"`
+			Rows []struct {
+				Cells []struct {
+					Text string `xml:",chardata"`
+					Code string `xml:"code"`
+				} `xml:"td"`
+			} `xml:"table>tbody>tr"`
+			Code string `xml:"pre>code"`
+		}
+		check(t, xml.Unmarshal(append(page.Bytes(), "</page>"...), &shown))
+		cells, want := shown.Rows[0].Cells, singleLine(label)
+		if !strings.HasPrefix(shown.Bold[0], want+" took") || cells[0].Text+cells[0].Code != want ||
+			!strings.HasSuffix(cells[len(cells)-1].Text, "ms") || shown.Code != code {
+			t.Errorf("%q was rendered as:\n%s", label, page)
+		}
+	}
+}
+
+func TestNoExportHoldsAPath(t *testing.T) {
+	const label = "/home/alice/secret/train.py(12): step"
+	for _, d := range documents(t, labelled(label)) {
+		for _, format := range slices.DeleteFunc(d.Formats(), func(f Format) bool { return f == PNG || f == PDF }) {
+			text := string(render(t, d, format, Options{Snippet: Snippet{"python", "# " + label}}))
+			if strings.Contains(text, "alice") || strings.Contains(text, "secret") {
+				t.Errorf("a %s as %s holds the path:\n%s", d.subject, format, text)
+			}
+		}
+	}
+}
+
+func TestASavedResultOpensAgainAndTheOriginalIsUntouched(t *testing.T) {
+	const label = `C:\Users\alice\train.py`
+	r := simulate(t, labelled(label))
+	r.Timeline.Steps[0].Site = "step, " + label
+	opened, err := result.Decode(bytes.NewReader(render(t, Result(r), JSON, Options{})))
+	check(t, err)
+	if step := opened.Timeline.Steps[0]; step.Label != "train.py" || step.Site != "step, train.py" || opened.Breakdown.CPU != r.Breakdown.CPU {
+		t.Errorf("opened %+v with %+v", step, opened.Breakdown.CPU)
+	}
+	if r.Title != label || r.Timeline.Steps[0].Label != label || r.Workload.Steps[0].Label != label || r.Breakdown.Steps[0].Label != label {
+		t.Error("exporting changed the result")
+	}
+}
