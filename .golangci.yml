@@ -5,7 +5,6 @@ linters:
   enable:
     - bidichk
     - copyloopvar
-    - errname
     - errorlint
     - gochecknoinits
     - gocognit

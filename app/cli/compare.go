@@ -28,7 +28,7 @@ func (c *compareCommand) Run(s *session) error {
 		if namesWorkload(name) {
 			workloads[i], err = loadWorkload(name)
 		} else {
-			results[i], err = loadResult(name)
+			results[i], err = loadResult(s.ctx, name)
 		}
 		if err != nil {
 			return err

@@ -11,7 +11,7 @@ func (c *explainCommand) Run(s *session) error {
 	if err := c.check(export.OfResult, c.File); err != nil {
 		return err
 	}
-	r, err := loadResult(c.File)
+	r, err := loadResult(s.ctx, c.File)
 	if err != nil {
 		return err
 	}

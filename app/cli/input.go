@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -40,11 +41,11 @@ func loadWorkload(name string) (workload.Workload, error) {
 }
 
 // loadResult reads any file that holds a timeline.
-func loadResult(path string) (*result.Result, error) {
+func loadResult(ctx context.Context, path string) (*result.Result, error) {
 	if namesWorkload(path) {
 		return nil, fmt.Errorf("%s is a workload, not a result: `syncscope run` runs and explains it", path)
 	}
-	r, err := result.Load(path)
+	r, err := untilCancelled(ctx, func() (*result.Result, error) { return result.Load(path) })
 	return r, inFile(path, err)
 }
 

@@ -46,8 +46,30 @@ func (f targetFlag) choose(s *session) (target.Target, error) {
 func (f targetFlag) runOn(s *session) (experiment.RunFunc, error) {
 	on, err := f.choose(s)
 	return func(ctx context.Context, w workload.Workload) (*result.Result, error) {
-		return s.runner.Run(ctx, on, w, s.progress)
+		run := func() (*result.Result, error) { return s.runner.Run(ctx, on, w, s.progress) }
+		if on.Simulated() {
+			return untilCancelled(ctx, run)
+		}
+		return run()
 	}, err
+}
+
+// untilCancelled abandons work that does not watch its context and holds
+// nothing but memory, so that Ctrl-C answers at once.
+func untilCancelled(ctx context.Context, work func() (*result.Result, error)) (*result.Result, error) {
+	var r *result.Result
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		r, err = work()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return r, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 func (s *session) progress(p target.Progress) {

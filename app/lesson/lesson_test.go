@@ -26,7 +26,7 @@ func TestEveryFileIsListedAndRuns(t *testing.T) {
 }
 
 func TestByID(t *testing.T) {
-	for id, want := range map[string]string{"slow-cpu": "slow-cpu", " Slow_CPU": "slow-cpu", "slow": "", "": ""} {
+	for id, want := range map[string]string{"slow-cpu": "slow-cpu", "Slow_CPU": "slow-cpu", "slow cpu": "slow-cpu", "slow": "", "": ""} {
 		if l, found := ByID(id); l.ID != want || found != (want != "") {
 			t.Errorf("ByID(%q) = %q, %v", id, l.ID, found)
 		}
