@@ -26,7 +26,7 @@ func NewPrimaryButton(label string, onTapped func()) *Button {
 
 // NewIconButton returns a small, bare button.
 func NewIconButton(icon fyne.Resource, onTapped func()) *widget.Button {
-	return &widget.Button{Icon: icon, OnTapped: onTapped, Importance: widget.LowImportance}
+	return &widget.Button{Icon: theme.NewColoredResource(icon, ColorMuted), OnTapped: onTapped, Importance: widget.LowImportance}
 }
 
 // TypedKey presses the button on Enter as well as on Space.

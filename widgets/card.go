@@ -22,7 +22,7 @@ func NewCard(accent fyne.ThemeColorName, head fyne.CanvasObject, details ...fyne
 	const markWidth, indent = 4, 16
 	marked := container.New(layout.NewCustomPaddedLayout(0, 0, -indent, 0), container.NewHBox(Wide(markWidth, c.mark)))
 	rows := append([]fyne.CanvasObject{container.NewStack(marked, head)}, details...)
-	c.body = container.New(layout.NewCustomPaddedLayout(10, 10, indent, 12), Column(10, rows...))
+	c.body = container.New(layout.NewCustomPaddedLayout(9, 9, indent, 12), Column(8, rows...))
 	c.ExtendBaseWidget(c)
 	return c
 }

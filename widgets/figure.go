@@ -12,8 +12,7 @@ import (
 	"syncscope/widgets/chart"
 )
 
-// A figure is painted in strips, each only once it scrolls into view: a table
-// of thousands of rows is taller than any texture.
+// A figure is painted in strips: a long table is taller than a texture may be.
 const stripHeight = 512
 
 // Figure shows a chart at the width it is given, in the theme's palette, and

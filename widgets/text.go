@@ -1,9 +1,11 @@
 package widgets
 
 import (
-	"strings"
+	"image/color"
+	"math"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
@@ -19,82 +21,79 @@ const (
 	Caption
 	Code
 	Title
-	Headline
-	Lede
 	Fault
+	Alert
 )
 
-func (r Role) style() widget.RichTextStyle {
-	style := widget.RichTextStyle{Inline: true, SizeName: theme.SizeNameText, ColorName: theme.ColorNameForeground}
+// pen is how a role is set in the current theme.
+type pen struct {
+	size  float32
+	style fyne.TextStyle
+	color color.Color
+}
+
+func (r Role) pen() pen {
+	size, hue, style := theme.SizeNameText, theme.ColorNameForeground, fyne.TextStyle{}
 	switch r {
 	case Body:
 	case Muted:
-		style.ColorName = ColorMuted
+		hue = ColorMuted
 	case Strong:
-		style.SizeName, style.TextStyle.Bold = sizeLede, true
+		size, style.Bold = sizeLede, true
 	case Caption:
-		style.SizeName, style.ColorName = theme.SizeNameCaptionText, ColorMuted
+		size, hue = theme.SizeNameCaptionText, ColorMuted
 	case Code:
-		style.TextStyle = fyne.TextStyle{Monospace: true, Bold: true}
+		style.Monospace = true
 	case Title:
-		style.SizeName, style.TextStyle.Bold = theme.SizeNameSubHeadingText, true
-	case Headline:
-		style.SizeName, style.TextStyle.Bold = theme.SizeNameHeadingText, true
-	case Lede:
-		style.SizeName, style.ColorName = sizeLede, ColorMuted
+		size, style.Bold = theme.SizeNameSubHeadingText, true
+	case Alert:
+		hue, style.Bold = theme.ColorNameError, true
 	case Fault:
-		style.SizeName, style.ColorName = theme.SizeNameCaptionText, theme.ColorNameError
+		size, hue = theme.SizeNameCaptionText, theme.ColorNameError
 	}
-	return style
+	return pen{theme.Size(size), style, theme.Color(hue)}
 }
 
-// Text is plain text with no padding of its own, so that it lines up with the
-// edges of figures and cards. It is never read as markup.
+// fitting is what text does when it is wider than its room.
+type fitting int
+
+const (
+	widen fitting = iota
+	shorten
+	wrap
+)
+
+// Text is plain text, never read as markup. Unlike Fyne's label it has no
+// padding, so it lines up with figures and cards, and it has room between lines.
 type Text struct {
 	widget.BaseWidget
-	rich    *widget.RichText
-	segment *widget.TextSegment
+	role    Role
+	fitting fitting
+	text    string
 }
 
-// NewLabel returns one line that takes the width it needs. Use it for the
-// product's own words, whose length is known.
-func NewLabel(role Role, text string) *Text {
-	return newText(role, text, fyne.TextWrapOff, fyne.TextTruncateOff)
-}
+// NewLabel returns one line that takes the width it needs. Use it for words whose length is known.
+func NewLabel(role Role, text string) *Text { return newText(role, widen, text) }
 
 // NewLine returns one line that is shortened to the width it is given.
-func NewLine(role Role, text string) *Text {
-	return newText(role, text, fyne.TextWrapOff, fyne.TextTruncateEllipsis)
-}
+func NewLine(role Role, text string) *Text { return newText(role, shorten, text) }
 
 // NewParagraph returns text that wraps.
-func NewParagraph(role Role, text string) *Text {
-	return newText(role, text, fyne.TextWrapWord, fyne.TextTruncateOff)
-}
+func NewParagraph(role Role, text string) *Text { return newText(role, wrap, text) }
 
-func newText(role Role, text string, wrap fyne.TextWrap, truncation fyne.TextTruncation) *Text {
-	t := &Text{segment: &widget.TextSegment{Style: role.style()}}
-	t.rich = widget.NewRichText(t.segment)
-	t.rich.Wrapping, t.rich.Truncation = wrap, truncation
-	t.segment.Text = t.fitted(text)
+func newText(role Role, fitting fitting, text string) *Text {
+	t := &Text{role: role, fitting: fitting, text: text}
 	t.ExtendBaseWidget(t)
 	return t
 }
 
-func (t *Text) fitted(text string) string {
-	if t.rich.Wrapping == fyne.TextWrapOff {
-		return strings.Join(strings.Fields(text), " ")
-	}
-	return text
-}
-
-// String is the text as shown.
-func (t *Text) String() string { return t.segment.Text }
+// String is the whole text.
+func (t *Text) String() string { return t.text }
 
 // SetText changes the text.
 func (t *Text) SetText(text string) {
-	if text = t.fitted(text); text != t.segment.Text {
-		t.segment.Text = text
+	if text != t.text {
+		t.text = text
 		t.Refresh()
 	}
 }
@@ -107,6 +106,53 @@ func (t *Text) SetOrHide(text string) {
 
 // CreateRenderer implements fyne.Widget.
 func (t *Text) CreateRenderer() fyne.WidgetRenderer {
-	padding := t.Theme().Size(theme.SizeNameInnerPadding)
-	return widget.NewSimpleRenderer(Inset(-padding, -padding, t.rich))
+	r := &textRenderer{widget: t}
+	r.Refresh()
+	return r
 }
+
+// setting is all that decides how a text looks.
+type setting struct {
+	text  string
+	pen   pen
+	width float32
+}
+
+type textRenderer struct {
+	widget *Text
+	set    setting
+	lines  []fyne.CanvasObject
+	least  fyne.Size
+}
+
+// Layout does nothing if nothing has changed: each keystroke refreshes whole
+// panels, and a refreshed line is drawn anew.
+func (r *textRenderer) Layout(size fyne.Size) {
+	t := r.widget
+	now := setting{t.text, t.role.pen(), size.Width}
+	if t.fitting == widen {
+		now.width = 0
+	}
+	if now == r.set {
+		return
+	}
+	r.set, r.lines, r.least = now, nil, fyne.Size{}
+	const leading = 1.4
+	lineHeight := float32(math.Round(float64(now.pen.size * leading)))
+	for _, words := range now.pen.fit(now.text, t.fitting, now.width) {
+		line := &canvas.Text{Text: words, TextSize: now.pen.size, TextStyle: now.pen.style, Color: now.pen.color}
+		line.Resize(fyne.NewSize(line.MinSize().Width, lineHeight))
+		line.Move(fyne.NewPos(0, r.least.Height))
+		r.lines = append(r.lines, line)
+		r.least.Height += lineHeight
+	}
+	if t.fitting == widen {
+		r.least.Width = float32(math.Ceil(float64(r.lines[0].Size().Width)))
+	}
+	canvas.Refresh(t)
+}
+
+func (r *textRenderer) Refresh()                     { r.Layout(r.widget.Size()) }
+func (r *textRenderer) MinSize() fyne.Size           { return r.least }
+func (r *textRenderer) Objects() []fyne.CanvasObject { return r.lines }
+func (r *textRenderer) Destroy()                     {}

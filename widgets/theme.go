@@ -14,6 +14,7 @@ import (
 const (
 	ColorSurface fyne.ThemeColorName = "syncscope.surface" // cards and the result
 	ColorPanel   fyne.ThemeColorName = "syncscope.panel"   // the toolbar and the side panel
+	ColorVeil    fyne.ThemeColorName = "syncscope.veil"    // dims what is out of date
 	ColorMuted   fyne.ThemeColorName = "syncscope.muted"
 	ColorWait    fyne.ThemeColorName = "syncscope.wait"
 	ColorCopy    fyne.ThemeColorName = "syncscope.copy"
@@ -108,6 +109,8 @@ func tint(p *chart.Palette, name fyne.ThemeColorName) (color.NRGBA, bool) {
 		return faded(p.Text, 0x24)
 	case theme.ColorNameFocus, theme.ColorNameSelection:
 		return faded(p.Accent, 0x38)
+	case ColorVeil:
+		return faded(p.Background, 0x90)
 	case theme.ColorNameShadow:
 		return faded(color.NRGBA{}, 0x38)
 	}
@@ -145,8 +148,6 @@ func (t *Theme) Size(name fyne.ThemeSizeName) float32 {
 		return 14.5
 	case theme.SizeNameSubHeadingText:
 		return 17
-	case theme.SizeNameHeadingText:
-		return 23
 	case theme.SizeNameInnerPadding:
 		return 7
 	case theme.SizeNameInlineIcon:

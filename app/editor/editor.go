@@ -54,7 +54,7 @@ func New(d *draft.Draft, onChanged func()) *Editor {
 	e.undo = widgets.NewIconButton(theme.ContentUndoIcon(), e.Undo)
 	e.redo = widgets.NewIconButton(theme.ContentRedoIcon(), e.Redo)
 	toggleSettings := func() { e.toggle(workload.WholeWorkload) }
-	header := widgets.Row(4, 0, widgets.NewTappable(widgets.Column(3, e.name, e.summary, e.fault), toggleSettings),
+	header := widgets.Row(4, 0, widgets.NewTappable(widgets.Column(0, e.name, e.summary, e.fault), toggleSettings),
 		widgets.NewIconButton(theme.SettingsIcon(), toggleSettings))
 	e.page = widgets.NewPage(widgets.Inset(16, 16, widgets.Column(10,
 		widgets.Inset(0, 4, header), e.settings, e.earlier, e.list, e.empty, e.later, widgets.Row(4, 0, e.add, e.undo, e.redo))))

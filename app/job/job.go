@@ -12,15 +12,18 @@ import (
 // Post runs a function on the window's thread, some time later.
 type Post func(func())
 
+// Report tells how far work has got, from 0 to 1. It is cheap to call often.
+type Report func(stage string, fraction float64)
+
 // Work is slow, and returns what to do with its outcome on the window's thread.
-// It may report progress, from 0 to 1, as often as it likes.
-type Work func(ctx context.Context, report func(fraction float64)) (finish func(), err error)
+type Work func(ctx context.Context, report Report) (finish func(), err error)
 
 // Status is what the user is told about the job in hand.
 type Status struct {
 	Title     string // empty when there is none
+	Stage     string
 	Fraction  float64
-	Cancelled bool // stopping, or with no title, stopped
+	Cancelled bool // the last job was
 }
 
 // Runner does the work that the user asks for, one job at a time.
@@ -50,16 +53,16 @@ func (r *Runner) Start(title string, work Work, onFailed func(error)) bool {
 	r.cancel = cancel
 	r.set(Status{Title: title})
 	r.running.Go(func() {
-		finish, err := guarded(ctx, work, r.reporter(ctx))
+		finish, err := guarded(ctx, work, r.reporter(ctx, title))
 		r.post(func() {
-			cancelled := ctx.Err() != nil
+			if ctx.Err() != nil {
+				return
+			}
 			cancel()
-			r.set(Status{Cancelled: cancelled})
-			switch {
-			case cancelled:
-			case err != nil:
+			r.set(Status{})
+			if err != nil {
 				onFailed(err)
-			default:
+			} else {
 				finish()
 			}
 		})
@@ -68,25 +71,25 @@ func (r *Runner) Start(title string, work Work, onFailed func(error)) bool {
 }
 
 // reporter keeps at most one update queued, however fast work reports.
-func (r *Runner) reporter(ctx context.Context) func(float64) {
-	var pending atomic.Pointer[float64]
-	return func(fraction float64) {
-		if pending.Swap(&fraction) != nil {
+func (r *Runner) reporter(ctx context.Context, title string) Report {
+	var pending atomic.Pointer[Status]
+	return func(stage string, fraction float64) {
+		if pending.Swap(&Status{Title: title, Stage: stage, Fraction: fraction}) != nil {
 			return
 		}
 		r.post(func() {
 			if latest := pending.Swap(nil); ctx.Err() == nil {
-				r.set(Status{Title: r.status.Title, Fraction: *latest})
+				r.set(*latest)
 			}
 		})
 	}
 }
 
-// Cancel stops the job in hand, if any.
+// Cancel drops the job in hand at once, and leaves its work to wind down unheard.
 func (r *Runner) Cancel() {
 	if r.Busy() {
 		r.cancel()
-		r.set(Status{Title: r.status.Title, Fraction: r.status.Fraction, Cancelled: true})
+		r.set(Status{Cancelled: true})
 	}
 }
 
@@ -99,7 +102,7 @@ func (r *Runner) set(status Status) {
 }
 
 // guarded turns a panic into an error: it must not take unsaved edits with it.
-func guarded(ctx context.Context, work Work, report func(float64)) (finish func(), err error) {
+func guarded(ctx context.Context, work Work, report Report) (finish func(), err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error, please report it: %v", cause)

@@ -22,9 +22,9 @@ func TestACancelledJobDeliversNothing(t *testing.T) {
 	th := make(thread, 8)
 	var last Status
 	runner := NewRunner(th.post, func(s Status) { last = s })
-	work := func(ctx context.Context, report func(float64)) (func(), error) {
+	work := func(ctx context.Context, report Report) (func(), error) {
 		for i := range 1000 {
-			report(float64(i+1) / 2000)
+			report("", float64(i+1)/2000)
 		}
 		<-ctx.Done()
 		return func() { t.Error("finished") }, nil
@@ -35,7 +35,8 @@ func TestACancelledJobDeliversNothing(t *testing.T) {
 	}
 	th.runWhile(func() bool { return last.Fraction < 0.5 })
 	runner.Cancel()
-	th.runWhile(runner.Busy)
+	runner.Wait()
+	th.runWhile(func() bool { return len(th) > 0 })
 	if last != (Status{Cancelled: true}) {
 		t.Errorf("status = %+v", last)
 	}
@@ -45,7 +46,7 @@ func TestAPanicBecomesAMessage(t *testing.T) {
 	th := make(thread, 1)
 	runner := NewRunner(th.post, func(Status) {})
 	var message string
-	runner.Start("job", func(context.Context, func(float64)) (func(), error) { panic("oops") }, func(err error) { message = err.Error() })
+	runner.Start("job", func(context.Context, Report) (func(), error) { panic("oops") }, func(err error) { message = err.Error() })
 	th.runWhile(runner.Busy)
 	if !strings.Contains(message, "oops") {
 		t.Errorf("message = %q", message)
@@ -57,7 +58,7 @@ func TestOnlyTheLatestRequestFinishes(t *testing.T) {
 	latest := NewLatest(th.post)
 	var finished []int
 	for i := range 50 {
-		latest.Start(func(context.Context, func(float64)) (func(), error) {
+		latest.Start(func(context.Context, Report) (func(), error) {
 			return func() { finished = append(finished, i) }, nil
 		}, func(err error) { t.Error(err) })
 	}

@@ -26,7 +26,7 @@ func (l *Latest) Start(work Work, onFailed func(error)) {
 	ctx, cancel := context.WithCancel(context.Background())
 	l.cancel = cancel
 	go func() {
-		finish, err := guarded(ctx, work, func(float64) {})
+		finish, err := guarded(ctx, work, func(string, float64) {})
 		l.post(func() {
 			dropped, next := ctx.Err() != nil, l.next
 			cancel()

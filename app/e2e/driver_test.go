@@ -1,0 +1,132 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+)
+
+const (
+	patience = 90 * time.Second
+	// settle lets a software-rendered frame pass, so that input reaches what the last input opened.
+	settle = 500 * time.Millisecond
+)
+
+// user is the hands on the keyboard and the mouse.
+type user struct {
+	t      *testing.T
+	window string
+	exited chan error
+}
+
+func binary(t *testing.T) string {
+	for _, path := range []string{os.Getenv("SYNCSCOPE_BIN"), "bin/syncscope", "../../bin/syncscope"} {
+		if _, err := os.Stat(path); err == nil || (path != "" && path == os.Getenv("SYNCSCOPE_BIN")) {
+			return path
+		}
+	}
+	t.Fatal("there is no bin/syncscope: run make build, or set SYNCSCOPE_BIN")
+	return ""
+}
+
+func start(t *testing.T, settings string) *user {
+	config := t.TempDir()
+	if err := os.CopyFS(config, fstest.MapFS{"syncscope/settings.toml": {Data: []byte(settings)}}); err != nil {
+		t.Fatal(err)
+	}
+	app := exec.CommandContext(t.Context(), binary(t))
+	app.Env = append(os.Environ(), "XDG_CONFIG_HOME="+config, "FYNE_SCALE=1")
+	app.Stdout, app.Stderr = os.Stderr, os.Stderr
+	if err := app.Start(); err != nil {
+		t.Fatal(err)
+	}
+	u := &user{t: t, exited: make(chan error, 1)}
+	go func() { u.exited <- app.Wait() }()
+	u.await("the window to open", func() bool {
+		found, _ := exec.Command("xdotool", "search", "--all", "--onlyvisible", "--pid", strconv.Itoa(app.Process.Pid), "--name", "SyncScope").Output()
+		u.window, _, _ = strings.Cut(string(found), "\n")
+		return u.window != ""
+	})
+	u.do("windowfocus", u.window)
+	return u
+}
+
+func (u *user) xdotool(args ...string) string {
+	u.t.Helper()
+	out, err := exec.Command("xdotool", args...).CombinedOutput()
+	if err != nil {
+		u.t.Fatalf("xdotool %v: %v: %s", args, err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+func (u *user) do(args ...string) {
+	u.t.Helper()
+	u.xdotool(args...)
+	time.Sleep(settle)
+}
+
+func (u *user) press(keys ...string) {
+	u.t.Helper()
+	for _, key := range keys {
+		u.do("key", key)
+	}
+}
+
+func (u *user) retype(text string) {
+	u.t.Helper()
+	u.press("ctrl+a")
+	u.do("type", "--", text)
+}
+
+func (u *user) point(x, y int) {
+	u.t.Helper()
+	u.do("mousemove", "--window", u.window, strconv.Itoa(x), strconv.Itoa(y))
+}
+
+func (u *user) click(x, y int) {
+	u.t.Helper()
+	u.point(x, y)
+	u.do("click", "1")
+}
+
+func (u *user) await(what string, done func() bool) {
+	u.t.Helper()
+	for deadline := time.Now().Add(patience); !done(); time.Sleep(50 * time.Millisecond) {
+		if len(u.exited) > 0 {
+			u.t.Fatalf("the app ended while the test waited for %s: %v", what, <-u.exited)
+		} else if time.Now().After(deadline) {
+			u.t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+// awaitTitle waits on the title bar, which says where the result on show came from.
+func (u *user) awaitTitle(words string) {
+	u.t.Helper()
+	u.await("the title to say "+words, func() bool { return strings.Contains(u.xdotool("getwindowname", u.window), words) })
+}
+
+// saveAs answers the open save dialog.
+func (u *user) saveAs(folder, name string) string {
+	u.t.Helper()
+	path := filepath.Join(folder, name)
+	if err := os.Remove(path); err != nil && !os.IsNotExist(err) {
+		u.t.Fatal(err)
+	}
+	time.Sleep(settle)
+	u.retype(path)
+	u.press("Return")
+	u.await(name+" to be written", func() bool {
+		_, err := os.Stat(path)
+		return err == nil
+	})
+	return path
+}

@@ -1,0 +1,57 @@
+// Package app is SyncScope's window: a toolbar over one of several screens.
+//
+// Everything here runs on the window's thread; slow work goes through package
+// job. A new screen is a file and a line in screenTable, and a new tab under
+// the result's bars is a file and a line in resultTabTable.
+package app
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+
+	"fyne.io/fyne/v2"
+	fyneapp "fyne.io/fyne/v2/app"
+
+	"syncscope/app/settings"
+	"syncscope/assets"
+	"syncscope/gpu/target"
+)
+
+const withoutWindow = `These commands need no display:
+  syncscope lessons
+  syncscope run slow-cpu -o figure.png
+  syncscope --help`
+
+// Run opens the window, on a file unless that is empty, and returns when it closes.
+func Run(file string) (err error) {
+	if usesX11 := runtime.GOOS != "windows" && runtime.GOOS != "darwin"; usesX11 && os.Getenv("DISPLAY") == "" {
+		return errors.New("there is no display to open the window on (DISPLAY is not set). " + withoutWindow)
+	}
+	// Fyne reports a display that it cannot reach by panicking.
+	started := false
+	defer func() {
+		if started {
+			return
+		} else if cause := recover(); cause != nil {
+			err = fmt.Errorf("cannot open a window on the display %q: %v. %s", os.Getenv("DISPLAY"), cause, withoutWindow)
+		}
+	}()
+
+	fyneapp.SetMetadata(fyne.AppMetadata{ID: "app.syncscope", Name: "SyncScope", Migrations: map[string]bool{"fyneDo": true}})
+	application := fyneapp.New()
+	application.SetIcon(fyne.NewStaticResource("icon.png", assets.Icon))
+	settingsPath, _ := settings.DefaultPath() // without one, saving says what is missing
+	runner := target.NewRunner()
+	defer runner.Close()
+	w := newWindow(application, runner, settingsPath, fyne.Do)
+	application.Lifecycle().SetOnStarted(func() {
+		started = true
+		w.start(file)
+	})
+	w.ShowAndRun()
+	w.jobs.Cancel()
+	w.jobs.Wait()
+	return nil
+}

@@ -1,0 +1,170 @@
+package app
+
+import (
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"syncscope/app/export"
+	"syncscope/gpu/timeline"
+	"syncscope/widgets"
+	"syncscope/widgets/chart"
+)
+
+// resultTab is one of the tabs under the bars.
+type resultTab interface {
+	content() fyne.CanvasObject
+	// update is called while the tab is on show, whenever the result, the
+	// history or the targets may have changed. The view has a result by then.
+	update()
+}
+
+// exporter is a tab that can have a figure of its own for Export. It is built
+// off the window's thread; a nil function leaves Export to the result.
+type exporter interface {
+	document() (export.Subject, func() export.Document)
+}
+
+type resultTabEntry struct {
+	title string
+	tab   resultTab
+}
+
+// resultTabTable lists the tabs in order.
+func resultTabTable(v *resultView) []resultTabEntry {
+	return []resultTabEntry{
+		{"Steps", newStepsTab(v)},
+		{"Compare", v.compare},
+		{"Sweep", newSweepTab(v)},
+		{"GPU", newGPUTab(v)},
+	}
+}
+
+// resultView shows a run or a trace: the headline, the three bars, and tabs of detail.
+type resultView struct {
+	window *window
+	shown  *run           // nil until the first result
+	onStep func(step int) // hears of a click on one of the timeline's steps; may be nil
+
+	page           *widgets.Page
+	badge, summary *widgets.Figure
+	age, notes     *widgets.Text
+	veil           *widgets.Box
+	compare        *compareTab
+	entries        []resultTabEntry
+	tabs           *widgets.Tabs
+	body, detail   *fyne.Container
+}
+
+func newResultView(w *window) *resultView {
+	v := &resultView{
+		window:  w,
+		badge:   widgets.NewFigure(w.tips, nil),
+		summary: widgets.NewFigure(w.tips, nil),
+		age:     widgets.NewLabel(widgets.Alert, ""),
+		notes:   widgets.NewParagraph(widgets.Caption, ""),
+		veil:    widgets.NewBox(widgets.ColorVeil, "", 0),
+		body:    widgets.Column(0),
+	}
+	v.summary.OnSelected = v.selectStep
+	v.compare = newCompareTab(v)
+	v.entries = resultTabTable(v)
+	titles := make([]string, len(v.entries))
+	for i, entry := range v.entries {
+		titles[i] = entry.title
+	}
+	v.tabs = widgets.NewTabs(titles, 34, func(int) { v.refresh() })
+	v.detail = widgets.Column(10, widgets.Column(-1, v.tabs, widgets.NewRule()), v.body)
+	widgets.SetVisible(v.veil, false)
+	widgets.SetVisible(v.detail, false)
+	v.page = widgets.NewPage(widgets.Inset(18, 28, widgets.Column(8,
+		widgets.Row(12, 0, v.badge, v.age), v.notes, container.NewStack(widgets.Column(6, v.summary, v.detail), v.veil))))
+	return v
+}
+
+func (v *resultView) show(r *run) {
+	v.shown = r
+	b := r.Breakdown
+	v.badge.SetFigure(chart.Badge(r.Source(), r.Extent()))
+	v.summary.SetFigure(chart.Stack(16, chart.Headline(b.Headline, b.Detail), chart.Bars(b)))
+	widgets.SetVisible(v.detail, true)
+	v.markOutOfDate("")
+	v.refresh()
+}
+
+// markOutOfDate dims the result and says why; an empty reason marks it current.
+func (v *resultView) markOutOfDate(reason string) {
+	if reason != "" {
+		reason = "Out of date: " + brief(reason)
+	}
+	v.age.SetText(reason)
+	widgets.SetVisible(v.veil, reason != "")
+	v.window.update()
+}
+
+func (v *resultView) outOfDate() bool { return v.veil.Visible() }
+
+func (v *resultView) refresh() {
+	if v.shown == nil {
+		return
+	}
+	v.notes.SetOrHide(v.standIn())
+	tab := v.entries[v.tabs.Selected()].tab
+	tab.update()
+	v.body.Objects = []fyne.CanvasObject{tab.content()}
+	v.page.Refresh()
+}
+
+// standIn says why a simulation is on show where the user might expect a measurement.
+func (v *resultView) standIn() string {
+	if v.shown.Fallback != "" {
+		return strings.TrimSpace(v.shown.Fallback)
+	}
+	on := v.window.targets.current()
+	if v.shown.Source().Origin == timeline.Simulated && v.shown.on != nil && on != nil && !on.Simulated() {
+		return "This is a simulation, and follows your edits. Press Run to measure it on the GPU."
+	}
+	return ""
+}
+
+// turnTo selects a tab, and scrolls it into view.
+func (v *resultView) turnTo(tab resultTab) {
+	for i, entry := range v.entries {
+		if entry.tab == tab {
+			v.tabs.Select(i)
+		}
+	}
+	v.page.Reveal(v.detail)
+}
+
+// rewind goes back to the top and the first tab, for a result that is not a variant of the last.
+func (v *resultView) rewind() {
+	v.tabs.Select(0)
+	v.page.ScrollToTop()
+}
+
+func (v *resultView) selectStep(step int) {
+	if v.onStep != nil {
+		v.onStep(step)
+	}
+}
+
+func (v *resultView) commands() (items []*fyne.MenuItem) {
+	for i, entry := range v.entries {
+		items = append(items, command(entry.title, control, fyne.KeyName(strconv.Itoa(i+1)), func() { v.tabs.Select(i) }))
+	}
+	return items
+}
+
+// document is what Export writes: the figure of the tab on show, or else the result's.
+func (v *resultView) document() (export.Subject, func() export.Document) {
+	if tab, ok := v.entries[v.tabs.Selected()].tab.(exporter); ok {
+		if subject, build := tab.document(); build != nil {
+			return subject, build
+		}
+	}
+	r := v.shown.Result
+	return export.OfResult, func() export.Document { return export.Result(r) }
+}

@@ -1,0 +1,91 @@
+package app
+
+import (
+	"bytes"
+	"context"
+	"image/png"
+	"path/filepath"
+	"time"
+
+	"syncscope/app/export"
+	"syncscope/app/filepicker"
+	"syncscope/app/job"
+	"syncscope/app/safefile"
+	"syncscope/widgets"
+	"syncscope/widgets/chart"
+)
+
+func (w *window) askToSave(title, name string, extensions []string, onChosen func(path string)) {
+	w.tips.Dismiss()
+	filepicker.Save(w.Canvas(), filepicker.Request{Title: title, Folder: w.folder, Name: name, Extensions: extensions, OnChosen: func(path string) {
+		w.folder = filepath.Dir(path)
+		onChosen(path)
+	}})
+}
+
+// saveFile asks for a path, then writes to it off the window's thread. The first
+// extension is the default. onSaved may be nil.
+func (w *window) saveFile(title, stem string, extensions []string, write func(path string) error, onSaved func(path string)) {
+	if w.busy() {
+		return
+	}
+	w.askToSave(title, stem+extensions[0], extensions, func(path string) {
+		name := filepath.Base(path)
+		w.begin("Saving "+name, name+" was not saved", func(context.Context, job.Report) (func(), error) {
+			return func() {
+				w.note("Saved " + name)
+				if onSaved != nil {
+					onSaved(path)
+				}
+			}, write(path)
+		})
+	})
+}
+
+func (w *window) saveResult() {
+	if view := w.results(); view != nil {
+		r := view.shown.Result
+		w.saveFile("Save the result", filepicker.Stem(r.Title), []string{string(export.JSON)},
+			func(path string) error { return export.Result(r).Write(path, export.Options{}) }, nil)
+	}
+}
+
+func (w *window) exportFigure() {
+	view := w.results()
+	if view == nil {
+		return
+	}
+	subject, document := view.document()
+	extensions := []string{string(export.PNG)}
+	for _, format := range subject.Formats() {
+		if format != export.PNG {
+			extensions = append(extensions, string(format))
+		}
+	}
+	stem := filepicker.Stem(view.shown.Title)
+	if subject != export.OfResult {
+		stem += "-" + string(subject)
+	}
+	options := export.Options{Dark: widgets.Palette() == chart.Dark()}
+	w.saveFile("Export the "+string(subject), stem, extensions, func(path string) error { return document().Write(path, options) }, nil)
+}
+
+func (w *window) saveScreenshot() {
+	// Capture reads the last frame, which still has the menu, a caret or a tip in it.
+	const untilRepainted = 300 * time.Millisecond
+	w.Canvas().Unfocus()
+	w.tips.Dismiss()
+	w.note("")
+	time.AfterFunc(untilRepainted, func() {
+		w.post(func() {
+			picture := w.Canvas().Capture()
+			w.saveFile("Save the screenshot", "syncscope", []string{".png"}, func(path string) error {
+				var data bytes.Buffer
+				if err := png.Encode(&data, picture); err != nil {
+					return err
+				}
+				return safefile.Write(path, data.Bytes())
+			}, nil)
+		})
+	})
+}

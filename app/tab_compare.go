@@ -1,0 +1,108 @@
+package app
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"syncscope/app/export"
+	"syncscope/app/job"
+	"syncscope/gpu/experiment"
+	"syncscope/widgets"
+	"syncscope/widgets/chart"
+)
+
+// compareTab shows two runs on one axis.
+type compareTab struct {
+	view          *resultView
+	before, after *run
+	offered       []*run
+	first, second *widgets.Choice
+	figure        *widgets.Figure
+	hint          *widgets.Text
+	adopt         *widgets.Button
+	layout        fyne.CanvasObject
+}
+
+func newCompareTab(v *resultView) *compareTab {
+	t := &compareTab{view: v, figure: widgets.NewFigure(v.window.tips, nil)}
+	t.first, t.second = t.newList(&t.before), t.newList(&t.after)
+	t.hint = widgets.NewParagraph(widgets.Muted,
+		"Choose two runs to see them on one axis, or press a finding's Try button in the Steps tab. Every run that you ask for is in these lists.")
+	t.adopt = widgets.NewButton("Use this workload", func() { v.window.workbench.adopt(t.after) })
+	labelled := func(label string, list *widgets.Choice) fyne.CanvasObject {
+		return widgets.Row(8, 1, widgets.NewLabel(widgets.Muted, label), list, widgets.Gap(0, 0))
+	}
+	lists := container.NewGridWithColumns(2, labelled("Before", t.first), labelled("After", t.second))
+	t.layout = widgets.Column(16, widgets.Inset(4, 0, widgets.Row(0, 0, lists, t.adopt)), t.hint, t.figure)
+	return t
+}
+
+// newList returns a list of runs that ends in an entry to open one from disk.
+func (t *compareTab) newList(side **run) *widgets.Choice {
+	w := t.view.window
+	take := func(r *run) {
+		w.history.add(r)
+		*side = r
+		t.view.turnTo(t)
+	}
+	list := widgets.NewChoice(func(index int) {
+		if index < len(t.offered) {
+			take(t.offered[index])
+			return
+		}
+		t.view.refresh()
+		w.askToOpen("Compare a saved result", []string{".json"}, func(path string) {
+			name := filepath.Base(path)
+			w.begin("Opening "+name, name+" could not be opened", func(context.Context, job.Report) (func(), error) {
+				r, err := loadRun(path)
+				return func() { take(r) }, err
+			})
+		})
+	})
+	list.PlaceHolder = "Choose a run"
+	return list
+}
+
+func (t *compareTab) content() fyne.CanvasObject { return t.layout }
+
+func (t *compareTab) update() {
+	t.offer()
+	ready := t.before != nil && t.after != nil
+	widgets.SetVisible(t.hint, !ready)
+	widgets.SetEnabled(t.adopt, ready && t.after.Workload != nil)
+	if ready {
+		t.figure.SetFigure(chart.Comparison(experiment.Compare(t.before.Result, t.after.Result)))
+	}
+}
+
+func (t *compareTab) offer() {
+	history := &t.view.window.history
+	t.offered = nil
+	var labels []string
+	add := func(r *run, place string) {
+		if r != nil && !slices.Contains(t.offered, r) {
+			t.offered, labels = append(t.offered, r), append(labels, history.describe(r, place))
+		}
+	}
+	add(t.view.shown, "On show")
+	for _, r := range slices.Backward(history.runs) {
+		add(r, "")
+	}
+	add(t.before, "Earlier A")
+	add(t.after, "Earlier B")
+	labels = append(labels, "A saved result…")
+	t.first.Offer(labels, slices.Index(t.offered, t.before))
+	t.second.Offer(labels, slices.Index(t.offered, t.after))
+}
+
+func (t *compareTab) document() (export.Subject, func() export.Document) {
+	if t.before == nil || t.after == nil {
+		return "", nil
+	}
+	comparison := experiment.Compare(t.before.Result, t.after.Result)
+	return export.OfComparison, func() export.Document { return export.Comparison(comparison) }
+}

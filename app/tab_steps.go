@@ -1,0 +1,119 @@
+package app
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+
+	"syncscope/app/job"
+	"syncscope/gpu/analysis"
+	"syncscope/gpu/experiment"
+	"syncscope/gpu/units"
+	"syncscope/gpu/workload"
+	"syncscope/widgets"
+	"syncscope/widgets/chart"
+)
+
+// A trace has hundreds of steps. The table shows the costliest, so that the findings stay in reach.
+const fewRows, manyRows = 10, 300
+
+// stepsTab is the step table, the findings, and the iterations.
+type stepsTab struct {
+	view              *resultView
+	of                *run
+	expanded          bool
+	table, iterations *widgets.Figure
+	more              *widgets.Button
+	moreRow           fyne.CanvasObject
+	findings, layout  *fyne.Container
+}
+
+func newStepsTab(v *resultView) *stepsTab {
+	t := &stepsTab{view: v, table: widgets.NewFigure(v.window.tips, nil), iterations: widgets.NewFigure(v.window.tips, nil), findings: widgets.Column(10)}
+	t.table.OnSelected = v.selectStep
+	t.more = widgets.NewButton("", func() {
+		t.expanded, t.of = !t.expanded, nil
+		v.refresh()
+	})
+	t.moreRow = widgets.Row(0, -1, t.more)
+	t.layout = widgets.Column(16, t.table, t.moreRow, t.findings, t.iterations)
+	return t
+}
+
+func (t *stepsTab) content() fyne.CanvasObject { return t.layout }
+
+func (t *stepsTab) update() {
+	r := t.view.shown
+	if t.of == r {
+		return
+	}
+	t.of = r
+	steps, rows := len(r.Breakdown.Steps), fewRows
+	t.more.SetText("Show " + units.Plural(min(steps, manyRows), "row"))
+	if t.expanded {
+		rows = manyRows
+		t.more.SetText("Show only the costliest steps")
+	}
+	widgets.SetVisible(t.moreRow, steps > fewRows)
+	t.table.SetFigure(chart.Steps(r.Breakdown, chart.NoIndex, rows))
+	t.iterations.SetFigure(chart.Iterations(r.Breakdown))
+
+	t.findings.Objects = nil
+	for _, warning := range r.Warnings {
+		t.findings.Objects = append(t.findings.Objects, widgets.NewCard(theme.ColorNameError, widgets.NewParagraph(widgets.Body, warning)))
+	}
+	for _, finding := range r.Breakdown.Findings {
+		t.findings.Objects = append(t.findings.Objects, t.newCard(r, finding))
+	}
+}
+
+func (t *stepsTab) newCard(r *run, finding analysis.Finding) fyne.CanvasObject {
+	row := widgets.Row(20, 0, widgets.Column(2, widgets.NewParagraph(widgets.Strong, finding.Title), widgets.NewParagraph(widgets.Muted, finding.Text)))
+	if r.Workload != nil && finding.Fix != "" {
+		if fixed, err := experiment.Apply(*r.Workload, finding); err == nil {
+			label := experiment.Label(finding.Fix)
+			row.Add(widgets.Wide(178, widgets.NewButton("Try: "+label, func() { t.try(r, fixed, label) })))
+		}
+	}
+	return widgets.NewCard(findingAccent(finding), widgets.Inset(2, 2, row))
+}
+
+// try runs a fixed workload where the original ran. A result from a file may be
+// from another machine, so there the original is run again too.
+func (t *stepsTab) try(original *run, fixed workload.Workload, label string) {
+	w := t.view.window
+	if w.jobs.Busy() {
+		return
+	}
+	chosen := w.targets.current()
+	w.begin("Trying: "+label, "The changed workload did not run", func(ctx context.Context, report job.Report) (_ func(), err error) {
+		before := original
+		if before.on == nil {
+			if before, err = execute(ctx, w.engine, chosen, *original.Workload, share(report, "the original", 0, 2)); err != nil {
+				return nil, err
+			}
+			report = share(report, "the change", 1, 2)
+		}
+		after, err := execute(ctx, w.engine, before.on, fixed, report)
+		return func() {
+			after.name = "Try: " + label
+			w.history.add(before)
+			w.history.add(after)
+			t.view.compare.before, t.view.compare.after = before, after
+			t.view.turnTo(t.view.compare)
+		}, err
+	})
+}
+
+func findingAccent(finding analysis.Finding) fyne.ThemeColorName {
+	if finding.Wrong {
+		return theme.ColorNameError
+	} else if finding.OnGPU {
+		return widgets.ColorKernel
+	}
+	return map[analysis.Part]fyne.ThemeColorName{
+		analysis.Wait: widgets.ColorWait, analysis.Copy: widgets.ColorCopy, analysis.Launch: widgets.ColorLaunch,
+		analysis.Alloc: widgets.ColorAlloc, analysis.Work: widgets.ColorHost, analysis.Unexplained: widgets.ColorMuted,
+	}[finding.Part]
+}

@@ -1,0 +1,117 @@
+package app
+
+import (
+	"context"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"syncscope/app/draft"
+	"syncscope/app/export"
+	"syncscope/app/job"
+	"syncscope/gpu/experiment"
+	"syncscope/gpu/result"
+	"syncscope/gpu/workload"
+	"syncscope/widgets"
+	"syncscope/widgets/chart"
+)
+
+// sweepTab runs the result's workload with several values of one field.
+type sweepTab struct {
+	view    *resultView
+	knobs   []knob
+	chosen  draft.Place
+	typed   bool // the values are the user's, not a suggestion
+	sweep   *experiment.Sweep
+	sweptOf workload.Workload
+
+	field       *widgets.Choice
+	values      *widgets.Input
+	hint, fault *widgets.Text
+	figure      *widgets.Figure
+	form        fyne.CanvasObject
+	layout      fyne.CanvasObject
+}
+
+func newSweepTab(v *resultView) *sweepTab {
+	t := &sweepTab{view: v, hint: widgets.NewParagraph(widgets.Muted, ""), fault: widgets.NewParagraph(widgets.Fault, ""), figure: widgets.NewFigure(v.window.tips, nil)}
+	t.field = widgets.NewChoice(func(index int) {
+		t.chosen, t.typed = t.knobs[index].at, false
+		t.fault.SetOrHide("")
+		v.refresh()
+	})
+	t.values = widgets.NewInput("values, with semicolons between", func(string) {
+		t.typed = true
+		t.fault.SetOrHide("")
+	})
+	t.values.OnSubmitted = func(string) { t.start() }
+	t.fault.SetOrHide("")
+	t.form = widgets.Inset(4, 0, widgets.Row(8, 3, widgets.NewLabel(widgets.Muted, "Vary"), widgets.Wide(230, t.field),
+		widgets.NewLabel(widgets.Muted, "over"), t.values, widgets.NewButton("Sweep", t.start)))
+	t.layout = widgets.Column(12, t.form, t.fault, t.hint, t.figure)
+	return t
+}
+
+func (t *sweepTab) content() fyne.CanvasObject { return t.layout }
+
+func (t *sweepTab) update() {
+	w := t.view.shown.Workload
+	widgets.SetVisible(t.form, w != nil)
+	switch {
+	case w == nil:
+		t.hint.SetOrHide("A sweep varies a workload, and this result has none.")
+		return
+	case t.sweep == nil:
+		t.hint.SetOrHide("A sweep runs the workload once for each value, on the target in the toolbar, and shows where the verdict flips.")
+	case !t.sweptOf.Equal(*w):
+		t.hint.SetOrHide("Out of date: the workload has changed since this sweep.")
+	default:
+		t.hint.SetOrHide("")
+	}
+	t.knobs = knobsOf(*w)
+	index := slices.IndexFunc(t.knobs, func(k knob) bool { return k.at == t.chosen })
+	if index < 0 {
+		index, t.chosen, t.typed = 0, t.knobs[0].at, false
+	}
+	labels := make([]string, len(t.knobs))
+	for i, k := range t.knobs {
+		labels[i] = k.label
+	}
+	t.field.Offer(labels, index)
+	if !t.typed {
+		t.values.Put(suggestValues(*w, t.chosen))
+	}
+}
+
+func (t *sweepTab) start() {
+	w, base, on := t.view.window, *t.view.shown.Workload, t.view.window.targets.current()
+	variation := experiment.Variation{Step: t.chosen.Step, Field: t.chosen.Field, Values: splitValues(t.values.Text)}
+	t.fault.SetOrHide("")
+	w.jobs.Start("Sweeping", func(ctx context.Context, report job.Report) (func(), error) {
+		next := 0
+		sweep, err := variation.Run(ctx, base, func(ctx context.Context, varied workload.Workload) (*result.Result, error) {
+			r, err := execute(ctx, w.engine, on, varied, share(report, variation.Values[next], next, len(variation.Values)))
+			if next++; err != nil {
+				return nil, err
+			}
+			on = r.on
+			return r.Result, nil
+		})
+		return func() {
+			t.sweep, t.sweptOf = sweep, base
+			t.figure.SetFigure(chart.Sweep(sweep, experiment.MaxSweepValues))
+			t.view.turnTo(t)
+		}, err
+	}, func(err error) {
+		t.fault.SetOrHide(err.Error())
+		t.view.turnTo(t)
+	})
+}
+
+func (t *sweepTab) document() (export.Subject, func() export.Document) {
+	sweep := t.sweep
+	if sweep == nil {
+		return "", nil
+	}
+	return export.OfSweep, func() export.Document { return export.Sweep(sweep) }
+}

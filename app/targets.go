@@ -1,0 +1,147 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"syncscope/app/job"
+	"syncscope/gpu/target"
+	"syncscope/widgets"
+)
+
+// targetChooser is the toolbar's list of places to run.
+type targetChooser struct {
+	window   *window
+	choice   *widgets.Choice
+	listing  *job.Latest
+	named    *target.Target  // the user's choice; nil leaves it to the default
+	found    *target.Choices // nil until the GPUs have been listed
+	profiles []target.Choice // the user's profile files
+	offered  []target.Choice
+	savedErr error // why the target in the settings is not used
+}
+
+func newTargetChooser(w *window) *targetChooser {
+	c := &targetChooser{window: w, listing: job.NewLatest(w.post)}
+	c.choice = widgets.NewChoice(func(index int) { c.choose(c.offered[index].Target) })
+	c.choice.PlaceHolder = "Looking for a GPU…"
+	for _, path := range w.settings.Profiles {
+		// A profile on a drive that is not mounted today stays in the settings.
+		if choice, err := target.SimulatorChoice(path); err == nil {
+			c.profiles = append(c.profiles, choice)
+		}
+	}
+	if w.settings.Target != "" {
+		if named, err := target.Parse(w.settings.Target); err != nil {
+			c.savedErr = err
+		} else {
+			c.named = &named
+		}
+	}
+	c.offer()
+	return c
+}
+
+// discover lists the GPUs, which starts no work on them.
+func (c *targetChooser) discover() {
+	if c.savedErr != nil {
+		c.window.tell("The target that you chose last time is gone", c.savedErr.Error()+"\n\nCheck the list in the toolbar before you run.")
+	}
+	c.listing.Start(func(ctx context.Context, _ job.Report) (func(), error) {
+		found := c.window.engine.List(ctx)
+		return func() {
+			c.found = &found
+			c.changed()
+		}, nil
+	}, func(err error) { c.window.fail("The GPUs could not be listed", err) })
+}
+
+// current is where Run runs, or nil while the default is not yet known.
+func (c *targetChooser) current() *target.Target {
+	if c.named == nil && c.found != nil {
+		return new(c.found.Default())
+	}
+	return c.named
+}
+
+// simulator is the target for results that nobody pressed Run for.
+func (c *targetChooser) simulator() *target.Target {
+	if on := c.current(); on != nil && on.Simulated() {
+		return on
+	}
+	return new(target.Simulator())
+}
+
+// gpu is the chosen GPU, or else the first.
+func (c *targetChooser) gpu() (target.Choice, bool) {
+	index := c.indexOf(c.current())
+	if index < 0 || c.offered[index].GPU == nil {
+		index = slices.IndexFunc(c.offered, func(choice target.Choice) bool { return choice.GPU != nil })
+	}
+	if index < 0 {
+		return target.Choice{}, false
+	}
+	return c.offered[index], true
+}
+
+func (c *targetChooser) indexOf(on *target.Target) int {
+	return slices.IndexFunc(c.offered, func(choice target.Choice) bool { return on != nil && choice.Target.String() == on.String() })
+}
+
+func (c *targetChooser) choose(on target.Target) {
+	c.named, c.window.settings.Target = &on, on.String()
+	c.changed()
+	c.window.saveSettings()
+}
+
+// addProfile offers a profile file as a simulator target from now on.
+func (c *targetChooser) addProfile(path string) (target.Target, error) {
+	choice, err := target.SimulatorChoice(path)
+	if err != nil {
+		return target.Target{}, err
+	}
+	c.profiles = append(slices.DeleteFunc(c.profiles, func(old target.Choice) bool { return old.Target == choice.Target }), choice)
+	if settings := c.window.settings; !slices.Contains(settings.Profiles, path) {
+		settings.Profiles = append(settings.Profiles, path)
+		c.window.saveSettings()
+	}
+	c.changed()
+	return choice.Target, nil
+}
+
+func (c *targetChooser) changed() {
+	c.offer()
+	for _, entry := range c.window.screens {
+		if screen, ok := entry.screen.(runnable); ok {
+			screen.retarget()
+		}
+	}
+}
+
+func (c *targetChooser) offer() {
+	c.offered = target.Simulators()
+	if c.found != nil {
+		c.offered = slices.Clone(c.found.All)
+	}
+	for _, choice := range c.profiles {
+		choice.Name = "Simulator: " + filepath.Base(choice.Target.Profile)
+		c.offered = append(c.offered, choice)
+	}
+	if c.named != nil && c.indexOf(c.named) < 0 {
+		name := c.named.String()
+		if c.found != nil && !c.named.Simulated() {
+			name += " (not found)"
+		}
+		c.offered = slices.Insert(c.offered, 0, target.Choice{Target: *c.named, Name: name})
+	}
+	names := make([]string, len(c.offered))
+	for i, choice := range c.offered {
+		names[i] = choice.Name
+		if slices.Contains(names[:i], choice.Name) {
+			names[i] = fmt.Sprintf("%s (%d)", choice.Name, i+1)
+		}
+	}
+	c.choice.Offer(names, c.indexOf(c.current()))
+}

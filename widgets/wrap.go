@@ -1,0 +1,51 @@
+package widgets
+
+import (
+	"sort"
+	"strings"
+
+	"fyne.io/fyne/v2"
+)
+
+func (p pen) width(text string) float32 { return fyne.MeasureText(text, p.size, p.style).Width }
+
+// fit breaks text into at least one line. A width of zero is not yet known.
+func (p pen) fit(text string, how fitting, width float32) (lines []string) {
+	if how == wrap && width > 0 {
+		for paragraph := range strings.SplitSeq(text, "\n") {
+			lines = append(lines, p.wrap(strings.Fields(paragraph), width)...)
+		}
+		return lines
+	}
+	line := strings.Join(strings.Fields(text), " ")
+	if how == shorten && line != "" && p.width(line) > width {
+		line, _ = p.cut(line, width-p.width("…"))
+		line += "…"
+	}
+	return []string{line}
+}
+
+func (p pen) wrap(words []string, width float32) (lines []string) {
+	line := ""
+	for _, word := range words {
+		if line != "" && p.width(line+" "+word) <= width {
+			line += " " + word
+			continue
+		} else if line != "" {
+			lines = append(lines, line)
+		}
+		for line = word; line != "" && p.width(line) > width; {
+			var head string
+			head, line = p.cut(line, width)
+			lines = append(lines, head)
+		}
+	}
+	return append(lines, line)
+}
+
+// cut splits off as much as fits, and at least one character.
+func (p pen) cut(text string, width float32) (head, rest string) {
+	runes := []rune(text)
+	fits := max(sort.Search(len(runes), func(n int) bool { return p.width(string(runes[:n+1])) > width }), 1)
+	return string(runes[:fits]), string(runes[fits:])
+}
