@@ -1,3 +1,4 @@
+// Package assets holds the data that is embedded in SyncScope's programs.
 package assets
 
 import _ "embed" // for the fonts

@@ -1,7 +1,9 @@
 package export
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"syncscope/gpu/experiment"
 	"syncscope/gpu/result"
@@ -11,9 +13,13 @@ import (
 // Comparison is the document of two runs on one axis.
 func Comparison(c experiment.Comparison) Document {
 	c = public(c)
+	note := c.Warning
+	if c.Before.Title != c.After.Title {
+		note = strings.TrimSpace(fmt.Sprintf("Before is “%s”, and after is “%s”. %s", c.Before.Title, c.After.Title, note))
+	}
 	d := Document{
 		subject: OfComparison, sources: []source{{Source: c.Before.Source()}}, headline: c.Headline, detail: c.Detail,
-		body:  func(int) chart.Figure { return chart.Stack(8, chart.Comparison(c), chart.Note(c.Warning)) },
+		body:  func(int) chart.Figure { return chart.Stack(8, chart.Comparison(c), chart.Note(note)) },
 		table: func(int) table { return runTable("Run", "run", []run{{"Before", c.Before}, {"After", c.After}}) },
 	}
 	if before, after := c.Before.Source(), c.After.Source(); before.Origin != after.Origin || before.Caption() != after.Caption() {
@@ -22,8 +28,8 @@ func Comparison(c experiment.Comparison) Document {
 	for _, m := range chart.Measures(c) {
 		d.remarks = append(d.remarks, remark{m.Name, m.String()})
 	}
-	if c.Warning != "" {
-		d.remarks = append(d.remarks, remark{"Note", c.Warning})
+	if note != "" {
+		d.remarks = append(d.remarks, remark{"Note", note})
 	}
 	return d
 }

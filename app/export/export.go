@@ -4,7 +4,8 @@
 //	err = export.Result(r).Write(path, export.Options{})
 //
 // Each subject has one file here that builds a Document from a copy of its data with private paths removed.
-// Every format is then made from the Document alone.
+// Every format is then made from the Document alone. Another view of a result, such as its timeline, is
+// Result's document with a different body.
 package export
 
 import (
@@ -112,7 +113,8 @@ func (d Document) drawing(options Options) *chart.Drawing {
 
 func encodePNG(picture image.Image) ([]byte, error) {
 	var out bytes.Buffer
-	if err := png.Encode(&out, picture); err != nil {
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed} // compressing is most of an export's time
+	if err := encoder.Encode(&out, picture); err != nil {
 		return nil, fmt.Errorf("making the PNG: %w", err)
 	}
 	return out.Bytes(), nil

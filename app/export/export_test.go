@@ -3,6 +3,7 @@ package export
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"image/png"
 	"os"
 	"path/filepath"
@@ -159,6 +160,17 @@ func TestPresetNames(t *testing.T) {
 	}
 	if err := p.UnmarshalText([]byte("poster")); err == nil || p != Slide {
 		t.Errorf("got %v, %v", p, err)
+	}
+}
+
+func BenchmarkPNGOfManySteps(b *testing.B) {
+	w := labelled("step")
+	for i := range 900 {
+		w.Steps = append(w.Steps, workload.Step{Op: workload.Kernel, Label: fmt.Sprint("layer ", i), Time: time.Millisecond})
+	}
+	r := simulate(b, w)
+	for b.Loop() {
+		render(b, Result(r), PNG, Options{})
 	}
 }
 

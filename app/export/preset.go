@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 
 	"syncscope/widgets/chart"
@@ -35,7 +36,7 @@ type page struct {
 func (p Preset) page() page {
 	return [...]page{
 		Forum: {name: "forum", width: 690, height: 500, margin: 16, textScale: 1, pixelScale: 2},
-		Slide: {name: "slide", width: 1280, height: 720, filled: true, margin: 28, textScale: 1.5, pixelScale: 1.5},
+		Slide: {name: "slide", width: 1280, height: 720, filled: true, margin: 22, textScale: 1.45, pixelScale: 1.5},
 		Print: {name: "print", width: 7 * 96, height: 9 * 96, margin: 8, textScale: 0.9, pixelScale: 300.0 / 96},
 	}[p]
 }
@@ -57,21 +58,22 @@ func (p *Preset) UnmarshalText(text []byte) error {
 // mostRows bounds a table in a figure or in Markdown. CSV has every row.
 const mostRows = 20
 
-// layOut fits a figure to the page, first by giving its table fewer rows and then by shrinking it.
+// layOut fits a figure to the page. Its table gets as many rows as fit. Then it is shrunk if it is still too high,
+// or enlarged if the page is to be filled.
 func (p page) layOut(figure func(maxRows int) chart.Figure, palette chart.Palette) *chart.Drawing {
-	const shrink, smallest = 0.96, 0.4
+	const step, smallest, mostGrowth = 1.04, 0.4, 1.25
 	style := chart.Style{Palette: palette, TextScale: p.textScale}
-	for rows := mostRows; ; {
-		padded := chart.Pad(p.margin, figure(rows))
-		switch height := padded.Layout(p.width, style).Height; {
-		case height <= p.height || style.TextScale < smallest:
-			return p.centre(padded, height, style)
-		case rows > 0:
-			rows--
-		default:
-			style.TextScale *= shrink
-		}
+	height := func(rows int, scale float64) float64 {
+		return chart.Pad(p.margin, figure(rows)).Layout(p.width, chart.Style{Palette: palette, TextScale: scale}).Height
 	}
+	rows := sort.Search(mostRows, func(rows int) bool { return height(rows+1, p.textScale) > p.height })
+	for style.TextScale > smallest && height(rows, style.TextScale) > p.height {
+		style.TextScale /= step
+	}
+	for p.filled && style.TextScale*step < p.textScale*mostGrowth && height(rows, style.TextScale*step) <= p.height {
+		style.TextScale *= step
+	}
+	return p.centre(chart.Pad(p.margin, figure(rows)), height(rows, style.TextScale), style)
 }
 
 // centre gives the figure the page's height if it is to be filled, and a whole number of pixels in any case.
@@ -84,5 +86,7 @@ func (p page) centre(figure chart.Figure, height float64, style chart.Style) *ch
 		figure(c.Sub(0, math.Floor((total-height)/2)/style.TextScale, c.Width))
 		return total / style.TextScale
 	}
-	return chart.Figure(centred).Layout(p.width, style)
+	drawing := chart.Figure(centred).Layout(p.width, style)
+	drawing.Height = total // free of rounding error
+	return drawing
 }

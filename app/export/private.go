@@ -21,12 +21,17 @@ var (
 	// A home folder alone would be cut down to the very name that is private.
 	homeFolder = regexp.MustCompile(wordStart + homeRoot + pathWord + `[\\/]*($|["'>,:)]|\s+(?:[^A-Z]|$))`)
 	fullPath   = regexp.MustCompile(wordStart + `(?:(?:` + pathRoot + `|` + driveRoot + `)(?:` + folder + `)+|~[\w.-]*/)(` + pathWord + `)`)
-	sshTarget  = regexp.MustCompile(`\bssh:[^\s,;)]+`)
+	// PyTorch's trace handler names its files HOST_PID.TIME.pt.trace.json.
+	traceFile = regexp.MustCompile(`[\w.-]+_\d+\.\d+\.pt\.trace\b`)
+	sshTarget = regexp.MustCompile(`\bssh:[^\s,;)]+`)
 )
 
-// publicText cuts absolute paths down to the file's name, and drops the host from an ssh target.
+// publicText cuts absolute paths down to the file's name, and drops the host from an ssh target or a trace's name.
 // Paths are where a trace gives away who recorded it, and on what machine.
 func publicText(text string) string {
+	if strings.Contains(text, ".pt.trace") {
+		text = traceFile.ReplaceAllString(text, "pt.trace")
+	}
 	if !strings.ContainsAny(text, `/\:`) {
 		return text
 	}
@@ -50,8 +55,8 @@ func redact(v reflect.Value) {
 	case reflect.String:
 		v.SetString(publicText(v.String()))
 	case reflect.Struct:
-		for i := range v.NumField() {
-			redact(v.Field(i))
+		for _, field := range v.Fields() {
+			redact(field)
 		}
 	case reflect.Pointer:
 		if !v.IsNil() {
@@ -78,8 +83,8 @@ func holdsText(t reflect.Type) bool {
 	case reflect.Slice, reflect.Pointer:
 		return holdsText(t.Elem())
 	case reflect.Struct:
-		for i := range t.NumField() {
-			if field := t.Field(i); field.IsExported() && holdsText(field.Type) {
+		for field := range t.Fields() {
+			if field.IsExported() && holdsText(field.Type) {
 				return true
 			}
 		}

@@ -14,6 +14,7 @@ func TestPathsAreCutToTheFileName(t *testing.T) {
 		"~alice/x/a.py and ~/b.py":                  "a.py and b.py",
 		"file:///home/alice/a.py":                   "a.py",
 		"https://alice@build7.corp/x/a.py":          "a.py",
+		"gpu7.corp_4242.1712345678.pt.trace.json":   "pt.trace.json",
 		"cwd=/home/alice":                           "cwd=~",
 		"cwd=/home/alice/":                          "cwd=~",
 		"in /home/alice at 3 GB/s":                  "in ~ at 3 GB/s",

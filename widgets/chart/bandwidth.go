@@ -23,27 +23,29 @@ func ProfileSource(p *profile.Profile) timeline.Source {
 // Bandwidth plots a profile's copy rates against size: uploads beside downloads, a line for each kind of memory.
 func Bandwidth(p *profile.Profile) Figure {
 	return func(c Canvas) float64 {
-		const gap, height, sideBySide = 24, 250, 560
+		const gap, sideBySide = 24, 560
 		kinds := []key{
 			{text: "pinned", color: c.Palette.Copy}, {text: "pageable", color: c.Palette.Wait},
 			{text: "pageable, untouched pages", color: c.Palette.Ink(c.Palette.Work)},
 		}
 		up := []profile.Curve{p.Curves.PinnedUpload, p.Curves.PageableUpload, p.Curves.FreshUpload}
 		down := []profile.Curve{p.Curves.PinnedDownload, p.Curves.PageableDownload, p.Curves.FreshDownload}
-		plot, y := newRatePlot(append(up, down...)), float64(height)
+		plot, y := newRatePlot(append(up, down...)), float64(plotHeight)
 		if c.Width >= sideBySide {
 			width := (c.Width - gap) / 2
-			plot.draw(c.Sub(0, 0, width), height, "Upload", up, kinds)
-			plot.draw(c.Sub(width+gap, 0, width), height, "Download", down, kinds)
+			plot.draw(c.Sub(0, 0, width), "Upload", up, kinds)
+			plot.draw(c.Sub(width+gap, 0, width), "Download", down, kinds)
 		} else {
-			plot.draw(c, height, "Upload", up, kinds)
-			plot.draw(c.Sub(0, height+gap, c.Width), height, "Download", down, kinds)
-			y += height + gap
+			plot.draw(c, "Upload", up, kinds)
+			plot.draw(c.Sub(0, plotHeight+gap, c.Width), "Download", down, kinds)
+			y += plotHeight + gap
 		}
 		note := Note("Pinned copies are timed on the GPU, pageable ones as the call on an idle GPU.")
 		return y + Stack(2, legend(kinds), note)(c.Sub(0, y, c.Width))
 	}
 }
+
+const plotHeight = 250
 
 // ratePlot has sizes on a logarithmic axis, and rates on a linear one.
 type ratePlot struct {
@@ -82,9 +84,9 @@ func (p ratePlot) at(log2Size, rate float64) Point {
 	return Point{p.area.X + p.area.W*(log2Size-p.smallest)/(p.largest-p.smallest), p.area.Y + p.area.H*(1-rate/p.top)}
 }
 
-func (p ratePlot) draw(c Canvas, height float64, title string, curves []profile.Curve, kinds []key) {
+func (p ratePlot) draw(c Canvas, title string, curves []profile.Curve, kinds []key) {
 	const left, top, right, dot, reach = 32, 32, 6, 5, 12
-	p.area = Rect{left, top, max(1, c.Width-left-right), height - top - axisHeight - 4}
+	p.area = Rect{left, top, max(1, c.Width-left-right), plotHeight - top - axisHeight - 4}
 	c.Text(0, 10, title, c.titlePen())
 	c.Text(c.titlePen().Width(title)+8, 10.5, "GB/s, by size of copy", c.notePen())
 	p.drawGrid(c)

@@ -65,7 +65,7 @@ func (c Canvas) timerCallouts(bar []placed) []callout {
 	var wanted []callout
 	for _, p := range bar {
 		if p.code && !p.named {
-			text := calloutPen().Fit(p.name, labelWidth) + " " + units.Duration(p.value)
+			text := p.captionAs(calloutPen().Fit(p.name, labelWidth))
 			wanted = append(wanted, callout{placed: p, text: text, ink: c.Palette.Muted, from: calloutHeight})
 		}
 	}

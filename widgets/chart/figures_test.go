@@ -72,6 +72,11 @@ func TestBarsCallOutASliverAndExplainIt(t *testing.T) {
 	}
 }
 
+func TestALabelThatEndsInADigitStaysApartFromItsTime(t *testing.T) {
+	b := &analysis.Breakdown{Wall: 15*ms + 1000, Steps: []analysis.StepTime{{Label: "a + 1", Host: 15 * ms}, {Label: "b * 2", Host: 1000}}}
+	wantWritten(t, layOut(t, Bars(b)), "a + 1: 15.0 ms", "b * 2: 1.0 µs")
+}
+
 func TestSliversTakeRoomOnlyFromTheirNeighbours(t *testing.T) {
 	bar := place([]segment{
 		{value: 1, major: true}, {value: 250 * ms}, {value: 0, major: true}, {value: 750 * ms}, {value: 1, major: true},

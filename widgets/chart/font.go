@@ -79,6 +79,7 @@ func (s *fontSet) find(preferred Face, r rune) glyph {
 		}
 	}
 	g, _ := s.lookUp(Mono, unicode.ReplacementChar)
+	g.advance = 1 // room for the real character, which a viewer of an SVG may have
 	return g
 }
 

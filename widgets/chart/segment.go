@@ -3,6 +3,8 @@ package chart
 import (
 	"image/color"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"syncscope/gpu/units"
 )
@@ -25,7 +27,15 @@ type segment struct {
 	code    bool // the name is the user's, and may be shortened
 }
 
-func (s segment) caption() string { return s.name + " " + units.Duration(s.value) }
+func (s segment) caption() string { return s.captionAs(s.name) }
+
+// captionAs puts the value after a name, with a colon where two numbers would run together ("a + 1: 15 µs").
+func (s segment) captionAs(name string) string {
+	if last, _ := utf8.DecodeLastRuneInString(name); unicode.IsDigit(last) {
+		name += ":"
+	}
+	return name + " " + units.Duration(s.value)
+}
 
 // placed is a segment with its position along the bar.
 type placed struct {
@@ -95,18 +105,18 @@ func (p placed) label(height float64) (lines []string, named bool) {
 	const shortestUseful = 84 // of a name cut short
 	pen, small := labelPen(height, 1), labelPen(height, 2)
 	name, value, room := oneLine(p.name), units.Duration(p.value), p.width-2*labelPadding
-	beside := room - pen.Width(" "+value)
+	beside := room - pen.Width(": "+value)
 	switch full := oneLine(p.within) + ": " + name; {
 	case pen.Width(value) > room:
 		return nil, false
-	case p.within != "" && pen.Width(full) <= beside:
-		return []string{full + " " + value}, true
-	case pen.Width(name) <= beside:
-		return []string{name + " " + value}, true
+	case p.within != "" && pen.Width(p.captionAs(full)) <= room:
+		return []string{p.captionAs(full)}, true
+	case pen.Width(p.captionAs(name)) <= room:
+		return []string{p.captionAs(name)}, true
 	case height >= twoLineHeight && (small.Width(name) <= room || p.code && room >= shortestUseful):
 		return []string{small.Fit(name, room), value}, true
 	case p.code && beside >= shortestUseful:
-		return []string{pen.Fit(name, beside) + " " + value}, true
+		return []string{p.captionAs(pen.Fit(name, beside))}, true
 	}
 	return []string{value}, false
 }

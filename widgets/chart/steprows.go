@@ -17,12 +17,12 @@ func StepRows(b *analysis.Breakdown, maxRows int) []analysis.StepTime {
 	steps := slices.DeleteFunc(slices.Clone(b.Steps), func(s analysis.StepTime) bool {
 		return s.Added && s.Host <= b.Wall/negligibleFraction
 	})
-	return CostliestSteps(steps, maxRows)
+	return costliestSteps(steps, maxRows)
 }
 
-// CostliestSteps cuts steps down to maxRows: those with the most CPU or GPU time, in their own order, and a last
+// costliestSteps cuts steps down to maxRows: those with the most CPU or GPU time, in their own order, and a last
 // row that sums the others. With maxRows zero it keeps all.
-func CostliestSteps(steps []analysis.StepTime, maxRows int) []analysis.StepTime {
+func costliestSteps(steps []analysis.StepTime, maxRows int) []analysis.StepTime {
 	if maxRows <= 0 || len(steps) <= maxRows {
 		return steps
 	}

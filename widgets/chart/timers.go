@@ -21,19 +21,23 @@ func (p Palette) timerBar(b *analysis.Breakdown) []segment {
 	crowded, outside := len(b.Steps) > fewSteps, b.Outside
 	for i := range b.Steps {
 		step := &b.Steps[i]
-		s := segment{name: step.Label, value: step.Host, index: int(step.Step), major: true, code: true}
+		s := segment{name: step.Label, value: step.Host, index: i, major: true, code: true}
 		if step.Host <= 0 || (step.Untimed && crowded) {
 			continue
 		} else if step.Untimed {
 			outside -= step.Host
 			s.name, s.color, s.major, s.code = outsideName, p.Idle, false, false
 		}
-		s.explain = explainStep(step)
 		segments = append(segments, s)
 	}
 	if crowded {
 		const thinFraction = 100
 		segments = mergeThin(segments, b.Wall/thinFraction)
+	}
+	for i, s := range segments { // only now, since a trace can have thousands of steps that were merged away
+		if s.index != NoIndex {
+			segments[i].explain, segments[i].index = explainStep(&b.Steps[s.index]), int(b.Steps[s.index].Step)
+		}
 	}
 	p.alternate(segments)
 	return append(segments, segment{
