@@ -50,8 +50,18 @@ type Job struct {
 	Workload workload.Workload `json:"workload"`
 	Device   int               `json:"device"`
 	Repeats  int               `json:"repeats,omitempty"` // 0: as many as suit its length
-	Bare     bool              `json:"bare,omitempty"`    // no stamps or events, so only Walls and Calls are known
+	Timing   Timing            `json:"timing,omitempty"`
 }
+
+// Timing is how device activities are timed. The accuracy checks ask for the other two.
+type Timing string
+
+// The ways of timing.
+const (
+	Stamps  Timing = ""       // kernels stamp their own times, if the GPU's timer works; copies get events
+	Events  Timing = "events" // kernels get events too
+	Untimed Timing = "none"   // only the host's times are real
+)
 
 // Progress counts a job's runs, the warm-up included.
 type Progress struct {
@@ -63,13 +73,27 @@ type Progress struct {
 type Measurement struct {
 	Calls    []time.Duration      `json:"calls"` // each call's start, then the last one's end
 	Leads    []time.Duration      `json:"leads"`
-	Data     []timeline.DataCheck `json:"data,omitempty"`
+	Data     []timeline.DataCheck `json:"data"`
 	Starts   []time.Duration      `json:"starts"` // of the activities
 	Ends     []time.Duration      `json:"ends"`
 	Walls    []time.Duration      `json:"walls"` // of every repeat, pauses included
 	Device   device.Info          `json:"device"`
 	Clock    device.Clock         `json:"clock"`
 	Warnings []string             `json:"warnings,omitempty"`
+}
+
+// TimesOf takes the times out of a run's timeline, counting from its first call.
+func TimesOf(t *timeline.Timeline) *Measurement {
+	m, zero := &Measurement{}, t.Calls[0].Start
+	for _, call := range t.Calls {
+		m.Calls, m.Leads, m.Data = append(m.Calls, call.Start-zero), append(m.Leads, call.Lead), append(m.Data, call.Data)
+	}
+	m.Calls = append(m.Calls, t.Calls[len(t.Calls)-1].End-zero)
+	for _, activity := range t.Activities {
+		m.Starts, m.Ends = append(m.Starts, activity.Start-zero), append(m.Ends, activity.End-zero)
+	}
+	m.Walls = []time.Duration{m.Wall()}
+	return m
 }
 
 // Wall is the length of the run whose times these are.
@@ -79,16 +103,13 @@ func (m *Measurement) Wall() time.Duration { return m.Calls[len(m.Calls)-1] - m.
 func (m *Measurement) Timeline(p *program.Program) (*timeline.Timeline, error) {
 	t := p.NewTimeline(timeline.Source{Origin: timeline.Measured, Device: m.Device.ShortName(), Details: m.Device.Details()})
 	calls, activities := len(t.Calls), len(t.Activities)
-	if len(m.Calls) != calls+1 || len(m.Leads) != calls || (len(m.Data) != calls && len(m.Data) != 0) ||
+	if len(m.Calls) != calls+1 || len(m.Leads) != calls || len(m.Data) != calls ||
 		len(m.Starts) != activities || len(m.Ends) != activities {
 		return nil, errors.New("the worker's times do not fit the workload: rebuild or reinstall syncscope-worker")
 	}
 	for i := range t.Calls {
 		call := &t.Calls[i]
-		call.Start, call.End, call.Lead = m.Calls[i], m.Calls[i+1], m.Leads[i]
-		if len(m.Data) > 0 {
-			call.Data = m.Data[i]
-		}
+		call.Start, call.End, call.Lead, call.Data = m.Calls[i], m.Calls[i+1], m.Leads[i], m.Data[i]
 	}
 	for i := range t.Activities {
 		t.Activities[i].Start, t.Activities[i].End = m.Starts[i], m.Ends[i]

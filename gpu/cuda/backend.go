@@ -1,0 +1,132 @@
+//go:build cuda
+
+package cuda
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"gorgonia.org/cu"
+
+	"syncscope/gpu/device"
+	"syncscope/gpu/measure"
+	"syncscope/gpu/program"
+	"syncscope/gpu/units"
+	"syncscope/gpu/worker"
+)
+
+// Backend is the worker's GPU. It makes a context when the first job needs one.
+type Backend struct {
+	monitor monitor
+	session *session
+}
+
+// NewBackend returns a backend, which must be closed.
+func NewBackend() *Backend { return &Backend{monitor: openMonitor()} }
+
+// Close releases the context.
+func (b *Backend) Close() {
+	b.closeSession()
+	b.monitor.close()
+}
+
+func (b *Backend) closeSession() {
+	if b.session != nil {
+		b.session.close()
+		b.session = nil
+	}
+}
+
+// Devices lists the GPUs that CUDA can see.
+func (b *Backend) Devices() ([]device.Info, error) {
+	count, err := cu.NumDevices()
+	infos := make([]device.Info, count)
+	for i := 0; i < count && err == nil; i++ {
+		infos[i], err = b.describe(i)
+	}
+	return infos, failed("listing the GPUs", err)
+}
+
+func (b *Backend) describe(index int) (device.Info, error) {
+	if count, err := cu.NumDevices(); err == nil && (index < 0 || index >= count) {
+		return device.Info{}, fmt.Errorf("there is no GPU %d: CUDA sees %s, numbered from 0", index, units.Plural(count, "GPU"))
+	}
+	gpu := cu.Device(index)
+	name, nameErr := gpu.Name()
+	uuid, uuidErr := gpu.UUID()
+	memory, memoryErr := gpu.TotalMem()
+	values, err := gpu.Attributes(cu.MultiprocessorCount, cu.KernelExecTimeout)
+	if err = cmp.Or(nameErr, uuidErr, memoryErr, err); err != nil {
+		return device.Info{}, failed("reading the GPU's properties", err)
+	}
+	info := device.Info{Index: index, Name: name, MemoryTotal: memory, Processors: values[0], Display: values[1] != 0}
+	b.monitor.describe(&info, uuid.String(), b.session != nil && b.session.index == index)
+	return info, nil
+}
+
+// Measure runs a job and returns its median run.
+func (b *Backend) Measure(ctx context.Context, job worker.Job, report func(worker.Progress)) (m *worker.Measurement, err error) {
+	p, err := program.Expand(job.Workload)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.openSession(job); err != nil {
+		return nil, err
+	}
+	r, err := newRig(ctx, b.session, p, job.Timing)
+	defer func() { err = errors.Join(err, r.release()) }()
+	if err != nil {
+		return nil, err
+	}
+	if m, err = repeat(r, job, report); err != nil {
+		return nil, err
+	}
+	// Read now, while the clocks are still what the run had.
+	if m.Device, err = b.describe(job.Device); err != nil {
+		return nil, err
+	}
+	return m, r.verify()
+}
+
+func (b *Backend) openSession(job worker.Job) (err error) {
+	if b.session != nil && b.session.index != job.Device {
+		b.closeSession()
+	}
+	if b.session == nil {
+		info, err := b.describe(job.Device)
+		if err != nil {
+			return err
+		} else if b.session, err = openSession(info); err != nil {
+			return err
+		}
+	}
+	return measure.CheckDisplay(job.Workload, b.session.info)
+}
+
+// repeat throws one whole run away, unless the job is about a cold start.
+func repeat(r *rig, job worker.Job, report func(worker.Progress)) (*worker.Measurement, error) {
+	if job.Workload.Cold {
+		return r.run()
+	}
+	report(worker.Progress{Total: 1 + cmp.Or(job.Repeats, measure.Repeats(0))})
+	warmUp, err := r.run()
+	if err != nil {
+		return nil, err
+	}
+	runs := make([]*worker.Measurement, max(cmp.Or(job.Repeats, measure.Repeats(warmUp.Wall())), 1))
+	walls := warmUp.Walls[:0]
+	for i := range runs {
+		report(worker.Progress{Done: 1 + i, Total: 1 + len(runs)})
+		if runs[i], err = r.run(); err != nil {
+			return nil, err
+		}
+		walls = append(walls, runs[i].Wall())
+	}
+	slices.SortFunc(runs, func(a, b *worker.Measurement) int { return cmp.Compare(a.Wall(), b.Wall()) })
+	median := runs[len(runs)/2]
+	median.Walls = walls
+	return median, nil
+}

@@ -1,0 +1,164 @@
+//go:build cuda
+
+package cuda
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"gorgonia.org/cu"
+
+	"syncscope/gpu/measure"
+)
+
+// clocks relates the GPU's two clocks, %globaltimer and events, to the host's.
+type clocks struct {
+	timerWorks bool
+	timerTick  time.Duration
+	eventCost  time.Duration // between two events with nothing between them
+
+	mailbox       []uint64 // the host's question, then the GPU's answers
+	mailboxOnGPU  cu.DevicePtr
+	before, after [eventRounds]cu.Event
+}
+
+const (
+	timerRounds  = 40
+	eventRounds  = 12
+	firstAnswer  = 16 // in the mailbox, a cache line away from the question
+	coarsestTick = 2 * time.Microsecond
+	worstDrift   = 0.01
+)
+
+func (s *session) measureClocks() (err error) {
+	if s.mailbox, s.mailboxOnGPU, err = allocShared(firstAnswer + timerRounds); err != nil {
+		return failed("allocating shared memory", err)
+	}
+	for i := 0; i < eventRounds && err == nil; i++ {
+		if s.before[i], err = cu.MakeEvent(cu.DefaultEvent); err == nil {
+			s.after[i], err = cu.MakeEvent(cu.DefaultEvent)
+		}
+	}
+	if err == nil {
+		err = s.testTimer()
+	}
+	if err == nil {
+		err = s.measureCosts()
+	}
+	return failed("measuring the GPU's clocks", err)
+}
+
+// testTimer checks %globaltimer's tick and rate, which NVIDIA does not guarantee.
+func (s *session) testTimer() error {
+	stamps, err := allocDevice(stampBytes)
+	if err != nil {
+		return err
+	}
+	s.timerWorks = true
+	shortest := s.timedKernel(time.Nanosecond, 0)
+	shortest.stamps = stamps
+	var stamp [2]time.Duration
+	err = cmp.Or(cu.MemsetD8(stamps, 0, stampBytes), shortest.launch(cu.NoStream), cu.MemcpyDtoH(addressOf(stamp[:]), stamps, stampBytes), cu.MemFree(stamps))
+	if err != nil {
+		return err
+	}
+	s.timerTick = stamp[1] - stamp[0]
+
+	first, firstErr := s.fixTimer()
+	time.Sleep(5 * time.Millisecond)
+	last, err := s.fixTimer()
+	if err = cmp.Or(firstErr, err); err != nil && !errors.Is(err, errNoAnswer) {
+		return err
+	}
+	drift := measure.ClockMap{First: first, Last: last}.Drift()
+	s.timerWorks = err == nil && s.timerTick > 0 && s.timerTick <= coarsestTick && math.Abs(drift) < worstDrift
+	return nil
+}
+
+// measureCosts times a launch, and a pair of events that a busy stream reaches back to back.
+func (s *session) measureCosts() error {
+	busy, short := s.timedKernel(300*time.Microsecond, 0), s.timedKernel(time.Nanosecond, 1)
+	err := busy.launch(cu.NoStream)
+	var launches, pairs [eventRounds]time.Duration
+	for i := 0; i < eventRounds && err == nil; i++ {
+		start := s.now()
+		err = short.launch(cu.NoStream)
+		launches[i] = s.now() - start
+		err = cmp.Or(err, s.before[i].Record(cu.NoStream), s.after[i].Record(cu.NoStream))
+	}
+	err = cmp.Or(err, cu.Synchronize())
+	for i := 0; i < eventRounds && err == nil; i++ {
+		pairs[i], err = between(s.before[i], s.after[i])
+	}
+	s.launchCost, s.eventCost = slices.Min(launches[:]), slices.Min(pairs[:])
+	return err
+}
+
+func between(first, last cu.Event) (time.Duration, error) {
+	milliseconds, err := first.Elapsed(last)
+	return time.Duration(milliseconds * float64(time.Millisecond)), err
+}
+
+var errNoAnswer = errors.New("the GPU did not tell its time: run again when the machine is less busy")
+
+// fixTimer asks a running kernel for the time, over and over. Another goroutine
+// does the asking, since under launch blocking this one is held in the launch.
+func (s *session) fixTimer() (measure.Fix, error) {
+	const patience = 50 * time.Millisecond
+	clear(s.mailbox)
+	var finished atomic.Bool
+	asked := make(chan []measure.Bracket)
+	go func() { asked <- s.askTime(&finished) }()
+
+	call := kernelCall{function: s.answer, blocks: 1, threads: 1, parameters: parameters{
+		a: int64(s.mailboxOnGPU), b: int64(s.cyclesPerNs * float64(patience)), c: int64(s.mailboxOnGPU) + 8*firstAnswer, n: timerRounds}}
+	err := cmp.Or(call.launch(cu.NoStream), cu.Synchronize())
+	finished.Store(true)
+	brackets := <-asked
+	if err != nil {
+		return measure.Fix{}, err
+	} else if len(brackets) == 0 {
+		return measure.Fix{}, errNoAnswer
+	}
+	return measure.Intersect(brackets), nil
+}
+
+func (s *session) askTime(finished *atomic.Bool) []measure.Bracket {
+	brackets := make([]measure.Bracket, 0, timerRounds)
+	for round := range timerRounds {
+		answer := &s.mailbox[firstAnswer+round]
+		before := s.now()
+		atomic.StoreUint64(&s.mailbox[0], uint64(round+1))
+		for atomic.LoadUint64(answer) == 0 {
+			if finished.Load() && atomic.LoadUint64(answer) == 0 {
+				return brackets
+			}
+		}
+		brackets = append(brackets, measure.Bracket{Before: before, After: s.now(), Device: time.Duration(*answer)})
+	}
+	return brackets
+}
+
+// fixEvents records events on an idle GPU between readings of the host's clock.
+// Event times count from s.before[0].
+func (s *session) fixEvents(events *[eventRounds]cu.Event) (measure.Fix, error) {
+	var brackets [eventRounds]measure.Bracket
+	for i, event := range events {
+		brackets[i].Before = s.now()
+		err := cmp.Or(event.Record(cu.NoStream), event.Synchronize())
+		if brackets[i].After = s.now(); err != nil {
+			return measure.Fix{}, err
+		}
+	}
+	// Short intervals are added to one long one, since event times are float32.
+	first, err := between(s.before[0], events[0])
+	for i := 0; i < eventRounds && err == nil; i++ {
+		brackets[i].Device, err = between(events[0], events[i])
+		brackets[i].Device += first
+	}
+	return measure.Intersect(brackets[:]), err
+}
