@@ -1,16 +1,12 @@
 package app
 
 import (
-	"bytes"
 	"context"
-	"image/png"
 	"path/filepath"
-	"time"
 
 	"syncscope/app/export"
 	"syncscope/app/filepicker"
 	"syncscope/app/job"
-	"syncscope/app/safefile"
 	"syncscope/widgets"
 	"syncscope/widgets/chart"
 )
@@ -68,24 +64,4 @@ func (w *window) exportFigure() {
 	}
 	options := export.Options{Dark: widgets.Palette() == chart.Dark()}
 	w.saveFile("Export the "+string(subject), stem, extensions, func(path string) error { return document().Write(path, options) }, nil)
-}
-
-func (w *window) saveScreenshot() {
-	// Capture reads the last frame, which still has the menu, a caret or a tip in it.
-	const untilRepainted = 300 * time.Millisecond
-	w.Canvas().Unfocus()
-	w.tips.Dismiss()
-	w.note("")
-	time.AfterFunc(untilRepainted, func() {
-		w.post(func() {
-			picture := w.Canvas().Capture()
-			w.saveFile("Save the screenshot", "syncscope", []string{".png"}, func(path string) error {
-				var data bytes.Buffer
-				if err := png.Encode(&data, picture); err != nil {
-					return err
-				}
-				return safefile.Write(path, data.Bytes())
-			}, nil)
-		})
-	})
 }

@@ -17,27 +17,26 @@ import (
 
 // compareTab shows two runs on one axis.
 type compareTab struct {
-	view          *resultView
-	before, after *run
-	offered       []*run
-	first, second *widgets.Choice
-	figure        *widgets.Figure
-	hint          *widgets.Text
-	adopt         *widgets.Button
-	layout        fyne.CanvasObject
+	view                   *resultView
+	before, after          *run
+	offered                []*run
+	first, second          *widgets.Choice
+	figure                 *widgets.Figure
+	verdict, hint, warning *widgets.Text
+	adopt                  *widgets.Button
+	layout                 fyne.CanvasObject
 }
 
 func newCompareTab(v *resultView) *compareTab {
 	t := &compareTab{view: v, figure: widgets.NewFigure(v.window.tips, nil)}
 	t.first, t.second = t.newList(&t.before), t.newList(&t.after)
-	t.hint = widgets.NewParagraph(widgets.Muted,
-		"Choose two runs to see them on one axis, or press a finding's Try button in the Steps tab. Every run that you ask for is in these lists.")
+	t.verdict, t.hint, t.warning = widgets.NewParagraph(widgets.Title, ""), widgets.NewParagraph(widgets.Muted, ""), widgets.NewParagraph(widgets.Alert, "")
 	t.adopt = widgets.NewButton("Use this workload", func() { v.window.workbench.adopt(t.after) })
 	labelled := func(label string, list *widgets.Choice) fyne.CanvasObject {
 		return widgets.Row(8, 1, widgets.NewLabel(widgets.Muted, label), list, widgets.Gap(0, 0))
 	}
 	lists := container.NewGridWithColumns(2, labelled("Before", t.first), labelled("After", t.second))
-	t.layout = widgets.Column(16, widgets.Inset(4, 0, widgets.Row(0, 0, lists, t.adopt)), t.hint, t.figure)
+	t.layout = widgets.Column(12, widgets.Inset(2, 0, widgets.Row(0, 0, lists, t.adopt)), widgets.Column(2, t.verdict, t.hint, t.warning), t.figure)
 	return t
 }
 
@@ -72,11 +71,16 @@ func (t *compareTab) content() fyne.CanvasObject { return t.layout }
 func (t *compareTab) update() {
 	t.offer()
 	ready := t.before != nil && t.after != nil
-	widgets.SetVisible(t.hint, !ready)
 	widgets.SetEnabled(t.adopt, ready && t.after.Workload != nil)
+	both := experiment.Comparison{Detail: "Choose two runs to see them on one axis, or press a finding's Try button in the Steps tab. " +
+		"Every run that you ask for is in these lists."}
 	if ready {
-		t.figure.SetFigure(chart.Comparison(experiment.Compare(t.before.Result, t.after.Result)))
+		both = experiment.Compare(t.before.Result, t.after.Result)
+		t.figure.SetFigure(chart.Comparison(both))
 	}
+	t.verdict.SetOrHide(both.Headline)
+	t.hint.SetOrHide(both.Detail)
+	t.warning.SetOrHide(both.Warning)
 }
 
 func (t *compareTab) offer() {

@@ -25,12 +25,12 @@ type sweepTab struct {
 	sweep   *experiment.Sweep
 	sweptOf workload.Workload
 
-	field       *widgets.Choice
-	values      *widgets.Input
-	hint, fault *widgets.Text
-	figure      *widgets.Figure
-	form        fyne.CanvasObject
-	layout      fyne.CanvasObject
+	field                *widgets.Choice
+	values               *widgets.Input
+	verdict, hint, fault *widgets.Text
+	figure               *widgets.Figure
+	form                 fyne.CanvasObject
+	layout               fyne.CanvasObject
 }
 
 func newSweepTab(v *resultView) *sweepTab {
@@ -45,10 +45,12 @@ func newSweepTab(v *resultView) *sweepTab {
 		t.fault.SetOrHide("")
 	})
 	t.values.OnSubmitted = func(string) { t.start() }
-	t.fault.SetOrHide("")
+	t.verdict = widgets.NewParagraph(widgets.Title, "")
+	t.verdict.Hide()
+	t.fault.Hide()
 	t.form = widgets.Inset(4, 0, widgets.Row(8, 3, widgets.NewLabel(widgets.Muted, "Vary"), widgets.Wide(230, t.field),
 		widgets.NewLabel(widgets.Muted, "over"), t.values, widgets.NewButton("Sweep", t.start)))
-	t.layout = widgets.Column(12, t.form, t.fault, t.hint, t.figure)
+	t.layout = widgets.Column(12, t.form, t.fault, t.hint, t.verdict, t.figure)
 	return t
 }
 
@@ -99,7 +101,8 @@ func (t *sweepTab) start() {
 		})
 		return func() {
 			t.sweep, t.sweptOf = sweep, base
-			t.figure.SetFigure(chart.Sweep(sweep, experiment.MaxSweepValues))
+			t.verdict.SetOrHide(sweep.Headline)
+			t.figure.SetFigure(chart.Stack(12, chart.Badge(sweep.Points[0].Result.Source(), sweep.Subject), chart.Sweep(sweep, 0)))
 			t.view.turnTo(t)
 		}, err
 	}, func(err error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -199,7 +200,7 @@ func (b *workbench) run() {
 		r, err := execute(ctx, b.window.engine, on, w, report)
 		return func() {
 			b.show(r)
-			b.window.note("Finished: " + r.Extent())
+			b.window.note("Finished at " + time.Now().Format(time.TimeOnly))
 		}, err
 	})
 }

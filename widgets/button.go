@@ -24,9 +24,9 @@ func NewPrimaryButton(label string, onTapped func()) *Button {
 	return b
 }
 
-// NewIconButton returns a small, bare button.
+// NewIconButton returns a small, bare button, whose icon fades while it is disabled.
 func NewIconButton(icon fyne.Resource, onTapped func()) *widget.Button {
-	return &widget.Button{Icon: theme.NewColoredResource(icon, ColorMuted), OnTapped: onTapped, Importance: widget.LowImportance}
+	return &widget.Button{Icon: icon, OnTapped: onTapped, Importance: widget.LowImportance}
 }
 
 // TypedKey presses the button on Enter as well as on Space.

@@ -74,6 +74,8 @@ func (t *Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color
 		return p.Border
 	case theme.ColorNameForeground:
 		return p.Text
+	case theme.ColorNameDisabled:
+		return p.Launch // a mid grey in both themes; menus print their shortcuts in it
 	case ColorMuted:
 		return p.Muted
 	case theme.ColorNamePrimary, theme.ColorNameHyperlink:
@@ -99,7 +101,7 @@ func tint(p *chart.Palette, name fyne.ThemeColorName) (color.NRGBA, bool) {
 	switch name {
 	case theme.ColorNamePlaceHolder:
 		return faded(p.Muted, 0xd8)
-	case theme.ColorNameDisabled, theme.ColorNameScrollBar:
+	case theme.ColorNameScrollBar:
 		return faded(p.Muted, 0x80)
 	case theme.ColorNameScrollBarBackground:
 		return faded(p.Muted, 0x18)
@@ -112,7 +114,7 @@ func tint(p *chart.Palette, name fyne.ThemeColorName) (color.NRGBA, bool) {
 	case ColorVeil:
 		return faded(p.Background, 0x90)
 	case theme.ColorNameShadow:
-		return faded(color.NRGBA{}, 0x38)
+		return faded(color.NRGBA{}, 0x30)
 	}
 	return color.NRGBA{}, false
 }
