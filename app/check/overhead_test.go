@@ -1,0 +1,64 @@
+//go:build gpucheck
+
+package check
+
+import (
+	"os/exec"
+	"testing"
+	"time"
+
+	"syncscope/gpu/target"
+	"syncscope/gpu/units"
+	"syncscope/gpu/worker"
+)
+
+// ownWorker starts a worker apart from the runner's, behind a wrapping command if there is one.
+func ownWorker(t *testing.T, wrapper ...string) *worker.Client {
+	t.Helper()
+	runner.Close()
+	wrapper = append(wrapper, must(target.FindWorker())(t))
+	client := must(worker.Start(t.Context(), exec.Command(wrapper[0], wrapper[1:]...), worker.Patience{}))(t)
+	t.Cleanup(func() { client.Close(time.Minute) })
+	return client
+}
+
+// recordedAndBare alternates the two, so that drift in the machine affects both alike.
+func recordedAndBare(t *testing.T, client *worker.Client, job worker.Job, rounds int) (recorded, bare time.Duration) {
+	t.Helper()
+	walls := map[worker.Timing][]time.Duration{}
+	for range rounds {
+		for _, job.Timing = range []worker.Timing{worker.Stamps, worker.Untimed} {
+			walls[job.Timing] = append(walls[job.Timing], must(client.Measure(t.Context(), job, nil))(t).Walls...)
+		}
+	}
+	return quantile(walls[worker.Stamps], 0.5), quantile(walls[worker.Untimed], 0.5)
+}
+
+func TestRecordingOverhead(t *testing.T) {
+	job := worker.Job{Workload: parse(t, "", `op = "kernel", count = 1000, time = "5 us"`)}
+	recorded, bare := recordedAndBare(t, ownWorker(t), job, 5)
+	overhead := units.Ratio(recorded-bare, bare)
+	expect(t, overhead < 0.03, "1,000 kernels of 5 µs: %v recorded, %v bare: %.2f%% more", recorded, bare, 100*overhead)
+}
+
+func TestPinnedBandwidth(t *testing.T) {
+	const copies, bytes = 8, 8 * 256 << 20
+	client := ownWorker(t)
+	for _, op := range []string{"upload", "download"} {
+		w := parse(t, "", `op = "`+op+`", size = "256 MiB", memory = "pinned", blocking = false`)
+		w.Iterations = copies
+		recorded, bare := recordedAndBare(t, client, worker.Job{Workload: w, Repeats: 3}, 2)
+		expect(t, units.Ratio(bare, recorded) >= 0.98, "%s: %s recorded, %s in a bare loop: %.2f%%",
+			op, units.Bandwidth(bytes, recorded), units.Bandwidth(bytes, bare), 100*units.Ratio(bare, recorded))
+	}
+}
+
+func TestEventsCanTimeKernels(t *testing.T) {
+	for _, settings := range []string{"", "graph = true"} {
+		job := worker.Job{Workload: parse(t, settings, `op = "kernel", count = 10, time = "1 ms"`), Timing: worker.Events}
+		m := must(ownWorker(t).Measure(t.Context(), job, nil))(t)
+		length := m.Ends[5] - m.Starts[5]
+		expect(t, (length-time.Millisecond).Abs() < 10*time.Microsecond && !m.Clock.Stamps && len(m.Warnings) > 0,
+			"a 1 ms kernel timed by events: %v (%s)", length, settings)
+	}
+}
