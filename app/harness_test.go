@@ -69,16 +69,16 @@ func (m *machine) Calibrate(context.Context, target.Target, target.Reporter) (*p
 // what jobs post waits in a queue until idle runs it.
 type sitting struct {
 	*window
-	t      *testing.T
+	t      testing.TB
 	posted chan func()
 	closed bool
 }
 
-func sit(t *testing.T, m *machine) *sitting {
+func sit(t testing.TB, m *machine) *sitting {
 	return sitWith(t, m, filepath.Join(t.TempDir(), "settings.toml"), "")
 }
 
-func sitWith(t *testing.T, m *machine, settingsPath, file string) *sitting {
+func sitWith(t testing.TB, m *machine, settingsPath, file string) *sitting {
 	s := &sitting{t: t, posted: make(chan func(), 100)}
 	s.window = newWindow(uitest.NewApp(t), m, settingsPath, func(f func()) { s.posted <- f })
 	s.folder = t.TempDir()

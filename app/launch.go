@@ -51,6 +51,7 @@ func Run(file string) (err error) {
 		w.start(file)
 	})
 	w.ShowAndRun()
+	w.targets.listing.Drop()
 	w.jobs.Cancel()
 	w.jobs.Wait()
 	return nil

@@ -81,6 +81,7 @@ func newResultView(w *window) *resultView {
 	widgets.SetVisible(v.detail, false)
 	v.page = widgets.NewPage(widgets.Inset(18, 28, widgets.Column(8,
 		widgets.Row(12, 0, v.badge, v.age), v.notes, container.NewStack(widgets.Column(6, v.summary, v.detail), v.veil))))
+	v.page.OnScrolled(w.tips.Dismiss)
 	return v
 }
 
@@ -110,6 +111,7 @@ func (v *resultView) refresh() {
 	if v.shown == nil {
 		return
 	}
+	v.window.tips.Dismiss()
 	v.notes.SetOrHide(v.standIn())
 	tab := v.entries[v.tabs.Selected()].tab
 	tab.update()

@@ -76,7 +76,11 @@ func (t *compareTab) update() {
 		"Every run that you ask for is in these lists."}
 	if ready {
 		both = experiment.Compare(t.before.Result, t.after.Result)
-		t.figure.SetFigure(chart.Comparison(both))
+		badges := []chart.Figure{chart.Badge(t.before.Source())}
+		if before, after := t.before.Source(), t.after.Source(); before.Origin != after.Origin || before.Caption() != after.Caption() {
+			badges = []chart.Figure{chart.Badge(before, "before"), chart.Badge(after, "after")}
+		}
+		t.figure.SetFigure(chart.Stack(8, append(badges, chart.Comparison(both))...))
 	}
 	t.verdict.SetOrHide(both.Headline)
 	t.hint.SetOrHide(both.Detail)

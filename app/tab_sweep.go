@@ -73,7 +73,9 @@ func (t *sweepTab) update() {
 	t.knobs = knobsOf(*w)
 	index := slices.IndexFunc(t.knobs, func(k knob) bool { return k.at == t.chosen })
 	if index < 0 {
-		index, t.chosen, t.typed = 0, t.knobs[0].at, false
+		// Of all fields, a kernel's time is the likeliest to flip the verdict.
+		index = max(slices.IndexFunc(t.knobs, func(k knob) bool { return k.at.Field == workload.FieldTime }), 0)
+		t.chosen, t.typed = t.knobs[index].at, false
 	}
 	labels := make([]string, len(t.knobs))
 	for i, k := range t.knobs {

@@ -73,13 +73,3 @@ func passKey(from fyne.CanvasObject, event *fyne.KeyEvent) {
 		window.OnTypedKey()(event)
 	}
 }
-
-// Focus gives a control the keyboard, if it is on screen.
-func Focus(control interface {
-	fyne.CanvasObject
-	fyne.Focusable
-}) {
-	if window := canvasOf(control); window != nil {
-		window.Focus(control)
-	}
-}

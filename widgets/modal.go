@@ -2,6 +2,8 @@ package widgets
 
 import (
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -17,7 +19,9 @@ type Answer struct {
 // ShowModal opens a dialog of the given width, with its buttons at the lower right.
 func ShowModal(window fyne.Canvas, title string, width float32, body fyne.CanvasObject, buttons ...fyne.CanvasObject) Modal {
 	footer := Row(10, 0, append([]fyne.CanvasObject{Gap(0, 0)}, buttons...)...)
-	content := Inset(16, 20, Wide(width, Column(14, NewParagraph(Title, title), body, footer)))
+	edge := -theme.InnerPadding() / 2 // out to the pop-up's own
+	content := container.NewStack(Inset(edge, edge, NewBox("", theme.ColorNameInputBorder, 0)),
+		Inset(16, 20, Wide(width, Column(14, NewParagraph(Title, title), body, footer))))
 	window.Unfocus()
 	modal := Modal{widget.NewModalPopUp(content, window)}
 	modal.Show()

@@ -32,11 +32,26 @@ func (p *Page) Resize(size fyne.Size) {
 func (p *Page) Reveal(object fyne.CanvasObject) {
 	const margin = 12
 	p.scroll.Refresh()
-	driver := fyne.CurrentApp().Driver()
-	top := driver.AbsolutePositionForObject(object).Y - driver.AbsolutePositionForObject(p.scroll.Content).Y
+	top, _ := depthIn(p.scroll.Content, object)
 	offset := max(p.scroll.Offset.Y, top+object.Size().Height+margin-p.Size().Height)
 	p.scroll.ScrollToOffset(fyne.NewPos(0, max(min(offset, top-margin), 0)))
 }
+
+// depthIn finds how far down nested containers an object lies. The driver can
+// say so only of objects that it has painted.
+func depthIn(outer, object fyne.CanvasObject) (y float32, found bool) {
+	if box, ok := outer.(*fyne.Container); ok && outer != object {
+		for _, child := range box.Objects {
+			if y, found := depthIn(child, object); found {
+				return child.Position().Y + y, true
+			}
+		}
+	}
+	return 0, outer == object
+}
+
+// OnScrolled sets what is called when the content moves under the pointer.
+func (p *Page) OnScrolled(moved func()) { p.scroll.OnScrolled = func(fyne.Position) { moved() } }
 
 // ScrollToTop shows the start of the content.
 func (p *Page) ScrollToTop() { p.scroll.ScrollToTop() }

@@ -68,14 +68,20 @@ func (t *Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color
 	switch name {
 	case ColorSurface, theme.ColorNameBackground, theme.ColorNameButton, theme.ColorNameMenuBackground, theme.ColorNameOverlayBackground:
 		return p.Background
-	case ColorPanel, theme.ColorNameInputBackground, theme.ColorNameDisabledButton, theme.ColorNameHeaderBackground:
+	case ColorPanel, theme.ColorNameInputBackground, theme.ColorNameHeaderBackground:
 		return p.Panel
-	case theme.ColorNameSeparator, theme.ColorNameInputBorder:
+	case theme.ColorNameSeparator, theme.ColorNameDisabledButton:
+		return p.Border
+	case theme.ColorNameInputBorder:
+		// OpenGL darkens a hairline's edges, which a dark background cannot spare.
+		if *p == t.dark {
+			return p.TimerAlt
+		}
 		return p.Border
 	case theme.ColorNameForeground:
-		return p.Text
+		return menuSafe(p.Text)
 	case theme.ColorNameDisabled:
-		return p.Launch // a mid grey in both themes; menus print their shortcuts in it
+		return p.Launch // a mid grey in both palettes
 	case ColorMuted:
 		return p.Muted
 	case theme.ColorNamePrimary, theme.ColorNameHyperlink:
@@ -91,6 +97,13 @@ func (t *Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color
 		return hue
 	}
 	return t.Theme.Color(name, variant)
+}
+
+// menuSafe is all but opaque. Fyne 2.7 gives a menu's shortcuts the low byte of
+// 95% of the text's 16-bit alpha, which for opaque text is too faint to read.
+func menuSafe(text color.NRGBA) color.Color {
+	const alpha = 65400 // 95% of it is 0xf2b2
+	return color.RGBA64{R: uint16(text.R) * 0x101, G: uint16(text.G) * 0x101, B: uint16(text.B) * 0x101, A: alpha}
 }
 
 func tint(p *chart.Palette, name fyne.ThemeColorName) (color.NRGBA, bool) {

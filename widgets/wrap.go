@@ -1,6 +1,7 @@
 package widgets
 
 import (
+	"slices"
 	"sort"
 	"strings"
 
@@ -13,7 +14,7 @@ func (p pen) width(text string) float32 { return fyne.MeasureText(text, p.size, 
 func (p pen) fit(text string, how fitting, width float32) (lines []string) {
 	if how == wrap && width > 0 {
 		for paragraph := range strings.SplitSeq(text, "\n") {
-			lines = append(lines, p.wrap(strings.Fields(paragraph), width)...)
+			lines = append(lines, p.wrap(unbreakable(paragraph), width)...)
 		}
 		return lines
 	}
@@ -25,11 +26,27 @@ func (p pen) fit(text string, how fitting, width float32) (lines []string) {
 	return []string{line}
 }
 
+// unbreakable splits text at spaces, but keeps a unit with its number.
+func unbreakable(text string) (words []string) {
+	units := []string{"ns", "µs", "ms", "s", "B", "kB", "MB", "GB", "KiB", "MiB", "GiB", "GB/s"}
+	for word := range strings.FieldsSeq(text) {
+		last := len(words) - 1
+		afterNumber := last >= 0 && strings.TrimRight(words[last], "0123456789") != words[last]
+		if afterNumber && slices.Contains(units, strings.TrimRight(word, ".,;:)")) {
+			words[last] += " " + word
+		} else {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+// wrap measures word by word: Fyne caches each measurement, and words recur where lines do not.
 func (p pen) wrap(words []string, width float32) (lines []string) {
-	line := ""
+	line, used, space := "", float32(0), p.width(" ")
 	for _, word := range words {
-		if line != "" && p.width(line+" "+word) <= width {
-			line += " " + word
+		if longer := used + space + p.width(word); line != "" && longer <= width {
+			line, used = line+" "+word, longer
 			continue
 		} else if line != "" {
 			lines = append(lines, line)
@@ -39,6 +56,7 @@ func (p pen) wrap(words []string, width float32) (lines []string) {
 			head, line = p.cut(line, width)
 			lines = append(lines, head)
 		}
+		used = p.width(line)
 	}
 	return append(lines, line)
 }

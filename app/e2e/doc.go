@@ -1,5 +1,5 @@
 // Package e2e drives the real window with xdotool, on the current $DISPLAY. Its
-// test needs the build tag e2e and no window manager, and reads:
+// test needs the build tag e2e and a screen of 1280×800 or more, and reads:
 //
 //	SYNCSCOPE_BIN         the program; by default bin/syncscope
 //	SYNCSCOPE_E2E_TARGET  "gpu" requires a measured result; otherwise it simulates

@@ -103,7 +103,7 @@ func (u *user) await(what string, done func() bool) {
 		if len(u.exited) > 0 {
 			u.t.Fatalf("the app ended while the test waited for %s: %v", what, <-u.exited)
 		} else if time.Now().After(deadline) {
-			u.t.Fatalf("gave up waiting for %s", what)
+			u.t.Fatalf("gave up waiting for %s; if a run failed, `syncscope run slow-cpu --on gpu` says why", what)
 		}
 	}
 }

@@ -24,7 +24,6 @@ import (
 const (
 	width, height          = 1280, 800
 	downloadX, downloadY   = 200, 270
-	sizeX, sizeY           = 200, 349
 	runX, exportX, buttonY = 1075, 1175, 26
 )
 
@@ -52,7 +51,8 @@ func TestEditRunExport(t *testing.T) {
 	u.press("ctrl+shift+e")
 	checkPicture(t, u.saveAs(out, "window.png"))
 
-	u.click(sizeX, sizeY)
+	// Up and down again puts the keyboard in the card's first field; the size is the second.
+	u.press("ctrl+Up", "ctrl+Down", "Tab")
 	u.retype("64 MiB")
 	u.awaitTitle("*")
 	if origin == timeline.Measured {

@@ -105,9 +105,12 @@ func (e *Editor) GoTo(problem workload.Problem) {
 	e.open.focus(problem.Field)
 }
 
+// window asks by way of the page: the driver knows no canvas for an input that it has not yet painted.
+func (e *Editor) window() fyne.Canvas { return fyne.CurrentApp().Driver().CanvasForObject(e.page) }
+
 // setForm takes the keyboard from a form that goes, or keys would still reach its inputs.
 func (e *Editor) setForm(f *form) {
-	if window := fyne.CurrentApp().Driver().CanvasForObject(e.page); window != nil && e.open != nil {
+	if window := e.window(); window != nil && e.open != nil {
 		window.Unfocus()
 	}
 	e.open = f

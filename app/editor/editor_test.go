@@ -90,6 +90,15 @@ func TestAddDuplicateMoveDeleteAndUndo(t *testing.T) {
 	}
 }
 
+func TestTheKeyboardAndTheScrollFollowTheOpenCard(t *testing.T) {
+	e, window := show(t, slices.Repeat([]workload.Step{workload.NewStep(workload.Sync)}, 20)...)
+	e.Add(workload.Kernel)
+	label := uitest.Field(t, window, "Label")
+	if y := fyne.CurrentApp().Driver().AbsolutePositionForObject(label).Y; window.Focused() != label || y < 0 || y > 720 {
+		t.Errorf("the new step's label is at %v, focused: %v", y, window.Focused() == label)
+	}
+}
+
 func TestTheLastStepCanGoAndComeBack(t *testing.T) {
 	e, window := show(t, workload.NewStep(workload.Upload))
 	e.Open(0)

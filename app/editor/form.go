@@ -2,6 +2,7 @@ package editor
 
 import (
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -13,6 +14,7 @@ import (
 // form is the inputs of the open card: one step's, or the workload's own.
 type form struct {
 	step     int
+	window   func() fyne.Canvas // nil until the editor is on screen
 	rows     []*row
 	unfolded bool
 	more     *widget.Hyperlink
@@ -21,7 +23,7 @@ type form struct {
 }
 
 func (e *Editor) newForm(step int) *form {
-	f := &form{step: step, content: widgets.Column(6)}
+	f := &form{step: step, window: e.window, content: widgets.Column(6)}
 	add := func(field workload.Field, in input) {
 		r := e.newRow(draft.Place{Step: step, Field: field}, in)
 		f.rows = append(f.rows, r)
@@ -31,6 +33,7 @@ func (e *Editor) newForm(step int) *form {
 		for _, field := range workload.Fields() {
 			add(field, workloadInput(field))
 		}
+		f.content = container.NewStack(widgets.NewBox(widgets.ColorSurface, theme.ColorNamePrimary, 8), widgets.Inset(12, 12, f.content))
 		return f
 	}
 	op := e.draft.Workload().Steps[step].Op
@@ -56,22 +59,14 @@ func (f *form) update(d *draft.Draft, problems workload.Problems) {
 		}
 		step := steps[f.step]
 		wanted := applies(step, r.at.Field) && (f.unfolded || !rare(step.Op, r.at.Field))
-		widgets.SetVisible(r.content, wanted || fault != "" || d.Text(r.at) != "" || r.hasFocus())
+		// A rare field stays on show while the user empties it.
+		widgets.SetVisible(r.content, wanted || fault != "" || d.Text(r.at) != "" || f.focused() == r.at.Field)
 	}
 	if f.step != workload.WholeWorkload {
 		f.more.SetText(map[bool]string{false: "More options", true: "Fewer options"}[f.unfolded])
 		widgets.SetEnabled(f.up, f.step > 0)
 		widgets.SetEnabled(f.down, f.step < len(steps)-1)
 	}
-}
-
-// hasFocus keeps a rare field on show while the user empties it.
-func (r *row) hasFocus() bool {
-	if r.entry == nil {
-		return false
-	}
-	window := fyne.CurrentApp().Driver().CanvasForObject(r.entry)
-	return window != nil && window.Focused() == r.entry
 }
 
 // reload shows values that changed without being typed.
@@ -85,8 +80,8 @@ func (f *form) reload(d *draft.Draft) {
 
 func (f *form) focus(field workload.Field) {
 	for _, r := range f.rows {
-		if r.at.Field == field && r.entry != nil {
-			widgets.Focus(r.entry)
+		if window := f.window(); window != nil && r.at.Field == field && r.entry != nil {
+			window.Focus(r.entry)
 		}
 	}
 }
@@ -103,7 +98,7 @@ func faultAt(problems workload.Problems, at draft.Place) string {
 // focused is the field that has the keyboard, if any.
 func (f *form) focused() workload.Field {
 	for _, r := range f.rows {
-		if r.hasFocus() {
+		if window := f.window(); window != nil && r.entry != nil && window.Focused() == r.entry {
 			return r.at.Field
 		}
 	}

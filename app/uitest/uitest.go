@@ -13,7 +13,7 @@ import (
 )
 
 // NewApp starts Fyne's test driver with the product's theme.
-func NewApp(t *testing.T) fyne.App {
+func NewApp(t testing.TB) fyne.App {
 	app := test.NewTempApp(t)
 	app.Settings().SetTheme(widgets.NewTheme(nil))
 	return app
@@ -59,7 +59,7 @@ func Words(window fyne.Canvas) string {
 }
 
 // Expect fails the test unless the words are on show.
-func Expect(t *testing.T, window fyne.Canvas, words string) {
+func Expect(t testing.TB, window fyne.Canvas, words string) {
 	t.Helper()
 	if shown := Words(window); !strings.Contains(shown, words) {
 		t.Fatalf("%q is not on show in:\n%s", words, shown)
@@ -67,7 +67,7 @@ func Expect(t *testing.T, window fyne.Canvas, words string) {
 }
 
 // Press taps the first button whose label starts with the words.
-func Press(t *testing.T, window fyne.Canvas, label string) {
+func Press(t testing.TB, window fyne.Canvas, label string) {
 	t.Helper()
 	buttons := All[*widgets.Button](window)
 	index := slices.IndexFunc(buttons, func(b *widgets.Button) bool { return strings.HasPrefix(b.Text, label) })
@@ -78,7 +78,7 @@ func Press(t *testing.T, window fyne.Canvas, label string) {
 }
 
 // Field finds the input that follows a label.
-func Field(t *testing.T, window fyne.Canvas, label string) *widgets.Input {
+func Field(t testing.TB, window fyne.Canvas, label string) *widgets.Input {
 	t.Helper()
 	labelled := false
 	for _, object := range All[fyne.CanvasObject](window) {
@@ -93,7 +93,7 @@ func Field(t *testing.T, window fyne.Canvas, label string) *widgets.Input {
 }
 
 // Retype replaces a field's text, key by key.
-func Retype(t *testing.T, window fyne.Canvas, label, text string) {
+func Retype(t testing.TB, window fyne.Canvas, label, text string) {
 	t.Helper()
 	input := Field(t, window, label)
 	window.Focus(input)
