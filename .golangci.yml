@@ -21,6 +21,9 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    gocritic:
+      disabled-checks:
+        - dupSubExpr # it fires on the checks that cgo generates
     gocognit:
       min-complexity: 30
     nolintlint:

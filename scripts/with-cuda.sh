@@ -9,7 +9,8 @@ folders=$("$repository/scripts/find-cuda.sh")
 
 # Our cuda.h comes first and includes the toolkit's. Binding must be lazy:
 # go-nvml leaves its symbols unresolved until it has loaded NVML itself.
+# It also wraps every deprecated NVML call, which would print pages of warnings.
 export CGO_ENABLED=1
-export CGO_CFLAGS="-O2 -g \"-I$repository/gpu/cuda/include\" \"-I$headers\""
+export CGO_CFLAGS="-O2 -g -Wno-deprecated-declarations \"-I$repository/gpu/cuda/include\" \"-I$headers\""
 export CGO_LDFLAGS="\"-L$library\" -Wl,-z,lazy"
 exec "$@"
