@@ -81,7 +81,10 @@ func (w *window) read(path string) (show func(), err error) {
 
 func loadRun(path string) (*run, error) {
 	r, err := result.Load(path)
-	return &run{Result: r, name: filepath.Base(path)}, err
+	if err != nil {
+		return nil, err
+	}
+	return newRun(r, nil, filepath.Base(path)), nil
 }
 
 func (w *window) showSaved(r *run) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"syncscope/app/job"
+	"syncscope/gpu/experiment"
 	"syncscope/gpu/profile"
 	"syncscope/gpu/result"
 	"syncscope/gpu/target"
@@ -24,8 +25,22 @@ type engine interface {
 // run is a result, and what the window knows about where it came from.
 type run struct {
 	*result.Result
-	on   *target.Target // nil for a result from a file
-	name string         // in the history
+	on    *target.Target            // nil for a result from a file
+	name  string                    // in the history
+	fixed map[int]workload.Workload // by index of finding, where its fix can be tried
+}
+
+// newRun is called off the window's thread: checking a fix expands the whole workload.
+func newRun(r *result.Result, on *target.Target, name string) *run {
+	fixed := map[int]workload.Workload{}
+	for i, finding := range r.Breakdown.Findings {
+		if r.Workload == nil {
+			break
+		} else if changed, err := experiment.Apply(*r.Workload, finding); err == nil {
+			fixed[i] = changed
+		}
+	}
+	return &run{r, on, name, fixed}
 }
 
 // execute runs a workload; it is called off the window's thread. A nil target
@@ -38,7 +53,7 @@ func execute(ctx context.Context, e engine, on *target.Target, w workload.Worklo
 	if err != nil {
 		return nil, err
 	}
-	return &run{Result: r, on: on, name: r.Title}, nil
+	return newRun(r, on, r.Title), nil
 }
 
 func reporter(report job.Report) target.Reporter {

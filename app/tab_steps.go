@@ -63,18 +63,17 @@ func (t *stepsTab) update() {
 	for _, warning := range r.Warnings {
 		t.findings.Objects = append(t.findings.Objects, widgets.NewCard(theme.ColorNameError, widgets.NewParagraph(widgets.Body, warning)))
 	}
-	for _, finding := range r.Breakdown.Findings {
-		t.findings.Objects = append(t.findings.Objects, t.newCard(r, finding))
+	for i := range r.Breakdown.Findings {
+		t.findings.Objects = append(t.findings.Objects, t.newCard(r, i))
 	}
 }
 
-func (t *stepsTab) newCard(r *run, finding analysis.Finding) fyne.CanvasObject {
+func (t *stepsTab) newCard(r *run, index int) fyne.CanvasObject {
+	finding := r.Breakdown.Findings[index]
 	row := widgets.Row(20, 0, widgets.Column(2, widgets.NewParagraph(widgets.Strong, finding.Title), widgets.NewParagraph(widgets.Muted, finding.Text)))
-	if r.Workload != nil && finding.Fix != "" {
-		if fixed, err := experiment.Apply(*r.Workload, finding); err == nil {
-			label := experiment.Label(finding.Fix)
-			row.Add(widgets.Wide(178, widgets.NewButton("Try: "+label, func() { t.try(r, fixed, label) })))
-		}
+	if fixed, ok := r.fixed[index]; ok {
+		label := experiment.Label(finding.Fix)
+		row.Add(widgets.Wide(178, widgets.NewButton("Try: "+label, func() { t.try(r, fixed, label) })))
 	}
 	return widgets.NewCard(findingAccent(finding), widgets.Inset(2, 2, row))
 }

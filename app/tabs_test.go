@@ -121,7 +121,7 @@ func TestAResultWithNoWorkloadAndHundredsOfSteps(t *testing.T) {
 		t.Fatal(err)
 	}
 	simulated.Timeline.Source.Origin = timeline.Imported
-	s.showSaved(&run{Result: result.New("trace", simulated.Timeline)})
+	s.showSaved(newRun(result.New("trace", simulated.Timeline), nil, "trace.json"))
 	table := s.turnToTab("Steps").(*stepsTab).table
 	folded := table.MinSize().Height
 	if s.press("Show 300 rows"); folded > 500 || table.MinSize().Height < 10*folded {

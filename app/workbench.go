@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -13,8 +12,6 @@ import (
 	"syncscope/app/editor"
 	"syncscope/app/job"
 	"syncscope/app/lesson"
-	"syncscope/gpu/program"
-	"syncscope/gpu/timeline"
 	"syncscope/gpu/workload"
 	"syncscope/widgets"
 )
@@ -116,70 +113,6 @@ func (b *workbench) show(r *run) {
 	if r.Workload != nil && !b.current() {
 		b.edited()
 	}
-}
-
-// current reports whether the result on show is of the workload as the editor has it.
-func (b *workbench) current() bool {
-	r := b.view.shown
-	return r != nil && r.Workload != nil && r.Workload.Equal(b.draft.Workload()) && len(b.editor.Problems()) == 0
-}
-
-func (b *workbench) edited() {
-	// A measurement took a GPU to make, so it stays until the user asks for another.
-	b.live = b.live || b.view.shown == nil || b.view.shown.Source().Origin != timeline.Measured
-	b.preview()
-}
-
-func (b *workbench) retarget() {
-	b.view.refresh()
-	if b.live {
-		b.preview()
-	}
-}
-
-// preview simulates the workload if the result follows the editor, and
-// otherwise only looks for the problems that show when it is expanded.
-func (b *workbench) preview() {
-	defer b.markAge()
-	if len(b.editor.Problems()) > 0 {
-		b.previews.Drop()
-		return
-	}
-	w, on, live := b.draft.Workload(), b.window.targets.simulator(), b.live
-	b.previews.Start(func(ctx context.Context, report job.Report) (func(), error) {
-		if !live {
-			_, err := program.Expand(w)
-			return func() {}, err
-		}
-		r, err := execute(ctx, b.window.engine, on, w, report)
-		return func() { b.view.show(r) }, err
-	}, func(err error) {
-		if !b.reported(err) {
-			b.view.markOutOfDate(err.Error())
-		}
-	})
-}
-
-func (b *workbench) markAge() {
-	switch {
-	case len(b.editor.Problems()) > 0:
-		b.view.markOutOfDate("the workload has an error")
-	case !b.live && !b.current():
-		b.view.markOutOfDate("the workload has changed; run it again")
-	case b.current():
-		b.view.markOutOfDate("")
-	}
-	b.window.update()
-}
-
-// reported shows an error in the editor if it is the workload's fault.
-func (b *workbench) reported(err error) bool {
-	problems, ok := errors.AsType[workload.Problems](err)
-	if ok {
-		b.editor.Report(problems)
-		b.markAge()
-	}
-	return ok
 }
 
 // refuse reports whether the workload has problems, and if so leads the user to the first.

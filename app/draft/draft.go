@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 
 	"syncscope/gpu/units"
@@ -47,8 +48,12 @@ func New(w workload.Workload) *Draft {
 // Workload is the current workload. Later edits never change it.
 func (d *Draft) Workload() workload.Workload { return d.now.workload }
 
+// Holds reports whether w is the current workload. It is asked several times a
+// keystroke, for which Workload.Equal, which writes both files, is too slow.
+func (d *Draft) Holds(w workload.Workload) bool { return reflect.DeepEqual(d.now.workload, w) }
+
 // Unsaved reports whether closing would lose an edit.
-func (d *Draft) Unsaved() bool { return len(d.now.rejected) > 0 || !d.now.workload.Equal(d.saved) }
+func (d *Draft) Unsaved() bool { return len(d.now.rejected) > 0 || !d.Holds(d.saved) }
 
 // MarkSaved notes that w is what the file now holds.
 func (d *Draft) MarkSaved(w workload.Workload) { d.saved = w }
