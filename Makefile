@@ -56,7 +56,7 @@ test-window: test-packages app
 		go test -tags e2e -count=1 ./app/e2e
 
 gpu-check: worker
-	go test -c -tags gpucheck -o bin/gpu-check ./gpu/check
+	go test -c -tags gpucheck -o bin/gpu-check ./app/check
 	@if test -e /dev/nvidiactl || nvidia-smi -L >/dev/null 2>&1; then bin/gpu-check -test.v; \
 	else echo "No NVIDIA GPU here, so no check ran. Copy bin/ to a GPU host and run: bin/gpu-check -test.v"; fi
 

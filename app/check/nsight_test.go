@@ -6,7 +6,6 @@ import (
 	"database/sql"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"testing"
 	"time"
 
@@ -124,9 +123,6 @@ func compareDurations(t *testing.T, name string, ours *timeline.Timeline, theirs
 			kernels.add(activity.Duration(), theirs[i].end-theirs[i].start)
 		} else if activity.Memory == timeline.Pinned {
 			copies.add(activity.Duration(), theirs[i].end-theirs[i].start)
-			if *keepIn != "" {
-				t.Logf("  copy %d of %d B: %v, Nsight %v, starts %v / %v", i, activity.Bytes, activity.Duration(), theirs[i].end-theirs[i].start, activity.Start-ours.Activities[1].Start, theirs[i].start-theirs[1].start)
-			}
 		}
 	}
 	kernels.report(t, name, "kernels")
@@ -145,7 +141,7 @@ func compareWaits(t *testing.T, p *program.Program, ours *timeline.Timeline, cal
 			taken++ // its stream sync
 		}
 		var until time.Duration
-		for link := range slices.Values(ours.Links) {
+		for _, link := range ours.Links {
 			if int(link.Call) == i && call.Returns == timeline.WhenDone {
 				until = max(until, min(activities[link.Activity].end, calls[taken-1].end)-calls[0].start)
 			}

@@ -23,6 +23,7 @@ var (
 )
 
 func TestCalibration(t *testing.T) {
+	calibration.profile = nil // a shared host's speed drifts, and the next check relies on this one
 	p := calibrated(t)
 	expect(t, calibration.took < 20*time.Second, "calibrating %s took %v", p.Name, calibration.took)
 }

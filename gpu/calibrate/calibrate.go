@@ -31,16 +31,23 @@ var stages = []struct {
 	{"Start-up", (*session).startup},
 }
 
-// Run measures every cost. It reports each stage as it begins.
+// Run measures every cost, and reports each stage as it begins. Other users of a
+// host come and go, so it makes three passes where time allows and takes medians.
 func Run(measure MeasureFunc, report func(stage string, done, total int)) (*profile.Profile, error) {
-	s := &session{measure: measure, profile: profile.Profile{Format: profile.Format, Measured: true}}
-	for i, stage := range stages {
-		report(stage.name, i, len(stages))
-		if stage.measure(s); s.err != nil {
-			return nil, s.err
+	const mostPasses, budget = 3, 16 * time.Second
+	var passes []profile.Profile
+	start := time.Now()
+	for pass := 0; pass == 0 || (pass < mostPasses && time.Since(start)/time.Duration(pass)*time.Duration(pass+1) < budget); pass++ {
+		s := &session{measure: measure, profile: profile.Profile{Format: profile.Format, Measured: true}}
+		for i, stage := range stages {
+			report(stage.name, pass*len(stages)+i, mostPasses*len(stages))
+			if stage.measure(s); s.err != nil {
+				return nil, s.err
+			}
 		}
+		passes = append(passes, s.profile)
 	}
-	return &s.profile, nil
+	return profile.Median(passes), nil
 }
 
 // session keeps the first error, after which probes are empty, so that stages read straight through.

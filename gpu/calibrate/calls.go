@@ -94,6 +94,13 @@ func (s *session) streams() {
 	device.CopyToKernel = (mixed.gap(2) + mixed.gap(5)) / 2
 	host.CopyCall = profile.Of((mixed.call(1, timeline.Copy) + mixed.call(3, timeline.Copy)) / 2)
 
+	busy := func(op workload.Op) probe {
+		long := on("copy", transfer(op, workload.Pinned, 64<<20))
+		long.Count = 4
+		return s.run(repeated(1, long, on("work", kernel(5*short, 1)), on("work", kernel(5*short, 60))), 3)
+	}
+	device.BusyLinkGap = (busy(workload.Upload).gap(2) + busy(workload.Download).gap(2)) / 2
+
 	alone := s.run(repeated(100, up, sync, down, sync, transfer(workload.Copy, "", 1<<20), sync), repeats)
 	device.CopyLatency = (alone.latency(0) + alone.latency(2)) / 2
 	host.DeviceCopy = profile.Of(alone.call(4, timeline.Copy))

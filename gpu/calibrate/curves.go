@@ -12,7 +12,7 @@ import (
 // Probes of costs that depend on a size.
 
 var (
-	allSizes = []int64{4, 4 << 10, 16 << 10, 64 << 10, 256 << 10, 1 << 20, 2 << 20, 4 << 20, 16 << 20, 64 << 20, 128 << 20}
+	allSizes = []int64{4, 4 << 10, 16 << 10, 64 << 10, 256 << 10, 1 << 20, 2 << 20, 4 << 20, 8 << 20, 16 << 20, 32 << 20, 128 << 20}
 	fewSizes = []int64{4, 64 << 10, 1 << 20, 4 << 20, 32 << 20}
 )
 
@@ -71,8 +71,13 @@ func (s *session) duplex() {
 
 func (s *session) pageableCopies() {
 	curves, call := &s.profile.Curves, callOf(timeline.Copy)
-	curves.PageableUpload = s.curve(allSizes, copies(workload.Upload, workload.Pageable), call)
-	curves.PageableDownload = s.curve(allSizes, copies(workload.Download, workload.Pageable), call)
+	// Each size runs alone, as in a real loop, because what fits the CPU's caches copies faster.
+	for _, size := range allSizes {
+		p := s.run(repeated(int(min(max(32<<20/size, 2), 16)), transfer(workload.Upload, workload.Pageable, size), sync,
+			transfer(workload.Download, workload.Pageable, size)), 1)
+		curves.PageableUpload = append(curves.PageableUpload, profile.Point{Size: size, Time: profile.Of(call(p, 0))})
+		curves.PageableDownload = append(curves.PageableDownload, profile.Point{Size: size, Time: profile.Of(call(p, 2))})
+	}
 	curves.FreshUpload = s.curve(fewSizes, copies(workload.Upload, workload.Fresh), call)
 	curves.FreshDownload = s.curve(fewSizes, copies(workload.Download, workload.Fresh), call)
 

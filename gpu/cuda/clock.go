@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -19,7 +18,6 @@ import (
 type clocks struct {
 	timerWorks bool
 	timerTick  time.Duration
-	eventCost  time.Duration // between two events with nothing between them
 
 	mailbox       []uint64 // the host's question, then the GPU's answers
 	mailboxOnGPU  cu.DevicePtr
@@ -45,9 +43,6 @@ func (s *session) measureClocks() (err error) {
 	}
 	if err == nil {
 		err = s.testTimer()
-	}
-	if err == nil {
-		err = s.measureCosts()
 	}
 	return failed("measuring the GPU's clocks", err)
 }
@@ -77,25 +72,6 @@ func (s *session) testTimer() error {
 	drift := measure.ClockMap{First: first, Last: last}.Drift()
 	s.timerWorks = err == nil && s.timerTick > 0 && s.timerTick <= coarsestTick && math.Abs(drift) < worstDrift
 	return nil
-}
-
-// measureCosts times a launch, and a pair of events that a busy stream reaches back to back.
-func (s *session) measureCosts() error {
-	busy, short := s.timedKernel(300*time.Microsecond, 0), s.timedKernel(time.Nanosecond, 1)
-	err := busy.launch(cu.NoStream)
-	var launches, pairs [eventRounds]time.Duration
-	for i := 0; i < eventRounds && err == nil; i++ {
-		start := s.now()
-		err = short.launch(cu.NoStream)
-		launches[i] = s.now() - start
-		err = cmp.Or(err, s.before[i].Record(cu.NoStream), s.after[i].Record(cu.NoStream))
-	}
-	err = cmp.Or(err, cu.Synchronize())
-	for i := 0; i < eventRounds && err == nil; i++ {
-		pairs[i], err = between(s.before[i], s.after[i])
-	}
-	s.launchCost, s.eventCost = slices.Min(launches[:]), slices.Min(pairs[:])
-	return err
 }
 
 func between(first, last cu.Event) (time.Duration, error) {

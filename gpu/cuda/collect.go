@@ -34,6 +34,7 @@ func (r *rig) run() (*worker.Measurement, error) {
 	if err := cmp.Or(r.readStamps(t, timer), r.readEvents(t, events)); err != nil {
 		return nil, failed("reading the GPU's times", err)
 	}
+	measure.TakeTurns(t)
 	measure.Reconcile(t)
 
 	m := worker.TimesOf(t)
@@ -103,17 +104,23 @@ func (r *rig) readEvents(t *timeline.Timeline, clock measure.ClockMap) error {
 	// Event times are float32 milliseconds, so they are taken from an event nearby.
 	const nearby = 2 * time.Second
 	anchor, anchorAt := r.before[0], time.Duration(0)
+	previous := measure.PreviousOnStream(t)
 	for i, timer := range r.timers {
 		if !timer.used {
 			continue
 		}
 		since, err := between(anchor, timer.start)
-		length, lengthErr := between(timer.start, timer.end)
-		if err = cmp.Or(err, lengthErr); err != nil {
+		start, end := clock.Host(anchorAt+since), t.Calls[t.Activities[i].Call].End
+		if err == nil && !timer.endless {
+			var length time.Duration
+			length, err = between(timer.start, timer.end)
+			end = start + length
+		}
+		if err != nil {
 			return err
 		}
-		end := clock.Host(anchorAt + since + length)
-		r.shareOut(t, i, end-max(length-r.eventCost, 0), end)
+		overhead := r.overheadOf(t, i, previous[i])
+		r.shareOut(t, i, max(min(start+overhead, end-smallestCopy), start), end)
 		if since > nearby {
 			anchor, anchorAt = timer.start, anchorAt+since
 		}

@@ -82,7 +82,7 @@ func (r *rig) issue(index int32, call *timeline.Call, instruction *program.Instr
 	if err == nil {
 		err = r.queue(index, call, step, stream)
 	}
-	if err == nil && timer.used {
+	if err == nil && timer.used && !timer.endless {
 		err = timer.end.Record(stream)
 	}
 	if err == nil && step.Op.CrossesLink() && !call.Async {

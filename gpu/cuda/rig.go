@@ -44,6 +44,7 @@ type rig struct {
 type eventPair struct {
 	start, end cu.Event
 	used       bool
+	endless    bool // a pageable download is over when its call returns, and a second event would only delay that
 }
 
 // newRig returns a rig that must be released, even with an error.
@@ -131,8 +132,9 @@ func (r *rig) makeEvents() (err error) {
 		if instruction.Activity == timeline.None || r.timing == worker.Untimed {
 			continue
 		}
-		if r.timing == worker.Events || r.program.Plan.Activities[instruction.Activity].Kind.IsTransfer() {
-			r.timers[instruction.Activity] = eventPair{makeEvent(cu.DefaultEvent), makeEvent(cu.DefaultEvent), true}
+		if activity := &r.program.Plan.Activities[instruction.Activity]; r.timing == worker.Events || activity.Kind.IsTransfer() {
+			endless := activity.Kind == timeline.Download && activity.Memory.IsPageable()
+			r.timers[instruction.Activity] = eventPair{makeEvent(cu.DefaultEvent), makeEvent(cu.DefaultEvent), true, endless}
 		}
 	}
 	return err
@@ -158,5 +160,6 @@ func (r *rig) prepareKernels() (err error) {
 	return r.captureGraphs()
 }
 
-// lead is how long a launch spins before it calls CUDA.
-func (r *rig) lead(step *workload.Step) time.Duration { return program.Lead(step, r.launchCost) }
+// lead is how long a launch spins before it calls CUDA. It leaves room for a
+// slow call, and what the call does not use is spun away after it.
+func (r *rig) lead(step *workload.Step) time.Duration { return program.Lead(step, 2*r.launchCost) }

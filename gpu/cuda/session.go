@@ -28,9 +28,9 @@ type session struct {
 	blockThreads int     // of a timed kernel
 	fullGrid     int     // as many such blocks as the GPU holds at once
 	cyclesPerNs  float64 // at the highest clock
-	launchCost   time.Duration
 
 	clocks
+	costs
 }
 
 func (s *session) now() time.Duration { return time.Since(s.epoch) }
@@ -48,6 +48,9 @@ func openSession(info device.Info) (*session, error) {
 
 	if err = cmp.Or(err, s.measureGeometry()); err == nil {
 		err = s.measureClocks()
+	}
+	if err == nil {
+		err = failed("measuring the cost of recording", s.measureCosts())
 	}
 	if err != nil {
 		s.close()

@@ -33,8 +33,10 @@ func (c Change) Relative() float64 { return units.Ratio(c.After-c.Before, c.Befo
 func (c Change) String() string {
 	text := units.Duration(c.Before) + " → " + units.Duration(c.After)
 	switch relative := c.Relative(); {
-	case math.Abs(relative) < 0.0005:
+	case relative == 0:
 		return text + " (no change)"
+	case math.Abs(relative) < 0.001:
+		return text + " (under 0.1%)"
 	case relative < 0:
 		return fmt.Sprintf("%s (−%.1f%%)", text, -100*relative)
 	default:

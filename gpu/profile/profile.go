@@ -57,6 +57,7 @@ type Device struct {
 	CopyLatency   Micros  `toml:"copy_latency_us"`
 	KernelExtra   Micros  `toml:"kernel_extra_us" comment:"a timed kernel's length beyond its time"`
 	KernelGap     Micros  `toml:"kernel_to_kernel_us"`
+	BusyLinkGap   Micros  `toml:"kernel_to_kernel_busy_link_us" comment:"commands share the link with transfers"`
 	GraphGap      Micros  `toml:"graph_node_to_node_us"`
 	ReplayGap     Micros  `toml:"graph_to_graph_us"`
 	KernelToCopy  Micros  `toml:"kernel_to_copy_us"`

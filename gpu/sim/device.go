@@ -155,6 +155,8 @@ func (d *device) gap(before, next *job) time.Duration {
 		return d.costs.GraphGap.Duration()
 	case afterKernel && next.inGraph:
 		return d.costs.ReplayGap.Duration()
+	case afterKernel && isKernel && len(d.engines[uploadEngine].queue)+len(d.engines[downloadEngine].queue) > 0:
+		return d.costs.BusyLinkGap.Duration()
 	case afterKernel && isKernel:
 		return d.costs.KernelGap.Duration()
 	case afterKernel:
