@@ -34,17 +34,19 @@ func (r *rig) run() (*worker.Measurement, error) {
 	if err := cmp.Or(r.readStamps(t, timer), r.readEvents(t, events)); err != nil {
 		return nil, failed("reading the GPU's times", err)
 	}
-	measure.TakeTurns(t)
+	r.eventCosts.TrimPinned(t, r.queuedAt)
 	measure.Reconcile(t)
 
 	m := worker.TimesOf(t)
 	m.Clock = device.Clock{Uncertainty: max(events.First.Uncertainty, events.Last.Uncertainty)}
-	if r.timing == worker.Stamps {
+	switch r.timing {
+	case worker.Stamps:
 		m.Clock = device.Clock{Stamps: true, Tick: r.timerTick, DriftPPM: 1e6 * timer.Drift(), Offset: timer.First.Device,
 			Uncertainty: max(timer.First.Uncertainty, timer.Last.Uncertainty)}
-	} else if r.timing == worker.Events {
+	case worker.Events:
 		m.Warnings = append(m.Warnings, "Events timed the kernels, because this GPU's own timer was not used. "+
 			"That adds a few microseconds to each, and a graph's time is shared out among its kernels.")
+	case worker.Untimed:
 	}
 	return m, failed("checking the data", r.checkWrites(m.Data))
 }
@@ -104,7 +106,6 @@ func (r *rig) readEvents(t *timeline.Timeline, clock measure.ClockMap) error {
 	// Event times are float32 milliseconds, so they are taken from an event nearby.
 	const nearby = 2 * time.Second
 	anchor, anchorAt := r.before[0], time.Duration(0)
-	previous := measure.PreviousOnStream(t)
 	for i, timer := range r.timers {
 		if !timer.used {
 			continue
@@ -119,8 +120,11 @@ func (r *rig) readEvents(t *timeline.Timeline, clock measure.ClockMap) error {
 		if err != nil {
 			return err
 		}
-		overhead := r.overheadOf(t, i, previous[i])
-		r.shareOut(t, i, max(min(start+overhead, end-smallestCopy), start), end)
+		if t.Activities[i].Memory.IsPinned() {
+			t.Activities[i].Start, t.Activities[i].End = start, end
+		} else {
+			r.shareOut(t, i, max(min(start+r.eventCosts.Empty, end-measure.SmallestCopy), start), end)
+		}
 		if since > nearby {
 			anchor, anchorAt = timer.start, anchorAt+since
 		}

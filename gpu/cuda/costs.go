@@ -9,27 +9,22 @@ import (
 
 	"gorgonia.org/cu"
 
-	"syncscope/gpu/timeline"
+	"syncscope/gpu/measure"
 )
-
-// smallestCopy is what a copy of a few bytes is taken to last. Events cannot
-// tell it from their own cost; Nsight Systems shows 1.2 to 2.9 µs.
-const smallestCopy = 2 * time.Microsecond
 
 // costs is what a launch takes, and what a pair of events adds to the work between them.
 type costs struct {
 	launchCost time.Duration
-	emptyPair  time.Duration
-
-	// A pair around a copy also holds the hand-over to the copy engine, which
-	// depends on what the stream was doing.
-	copyWhenIdle, copyAfterKernel, copyAfterCopy time.Duration
+	eventCosts measure.EventCosts
 }
 
 func (s *session) measureCosts() error {
-	scratch, err := allocDevice(8)
-	if err != nil {
-		return err
+	const loadBytes = 16 << 20
+	scratch, scratchErr := allocDevice(loadBytes)
+	load, loadErr := allocPinned(loadBytes)
+	beside, err := cu.MakeStream(cu.NonBlocking)
+	if err = cmp.Or(scratchErr, loadErr, err); err != nil {
+		return err // closing the session frees the rest
 	}
 	short, long := s.timedKernel(time.Nanosecond, 1), s.timedKernel(150*time.Microsecond, 1)
 	var launches []time.Duration
@@ -41,28 +36,35 @@ func (s *session) measureCosts() error {
 	}
 	kernel := func() error { return long.launch(cu.NoStream) }
 	download := func() error { return cu.MemcpyDtoHAsync(addressOf(s.mailbox), scratch, 8, cu.NoStream) }
-	pair := func(lead, work func() error) (length time.Duration) {
+	upload := func() error { return cu.MemcpyHtoDAsync(scratch, addressOf(load), loadBytes, beside) }
+	pair := func(work func() error, lead ...func() error) (length time.Duration) {
 		if err == nil {
-			length, err = s.timePairs(lead, work)
+			length, err = s.timePairs(work, lead)
 		}
 		return length
 	}
-	s.emptyPair = pair(func() error { return cmp.Or(kernel(), launch()) }, func() error { return nil })
-	s.copyWhenIdle = pair(cu.Synchronize, download) - smallestCopy
-	s.copyAfterKernel = pair(kernel, download) - smallestCopy
-	s.copyAfterCopy = pair(func() error { return cmp.Or(kernel(), download()) }, download) - smallestCopy
+	s.eventCosts = measure.EventCosts{
+		Empty:        pair(func() error { return nil }, kernel, launch),
+		WhenIdle:     pair(download, cu.Synchronize) - measure.SmallestCopy,
+		AfterKernel:  pair(download, kernel) - measure.SmallestCopy,
+		AfterCopy:    pair(download, kernel, download) - measure.SmallestCopy,
+		BesideUpload: pair(download, upload, kernel) - measure.SmallestCopy,
+	}
 	if err == nil {
 		s.launchCost = median(launches)
 	}
-	return cmp.Or(err, cu.MemFree(scratch))
+	return cmp.Or(err, beside.Destroy(), cu.MemFreeHost(addressOf(load)), cu.MemFree(scratch))
 }
 
 // timePairs is the median time between two events around work, with lead queued just before.
-func (s *session) timePairs(lead, work func() error) (time.Duration, error) {
+func (s *session) timePairs(work func() error, lead []func() error) (time.Duration, error) {
 	var lengths [eventRounds]time.Duration
 	var err error
 	for i := 0; i < eventRounds && err == nil; i++ {
-		err = cmp.Or(lead(), s.before[i].Record(cu.NoStream), work(), s.after[i].Record(cu.NoStream))
+		for _, queue := range lead {
+			err = cmp.Or(err, queue())
+		}
+		err = cmp.Or(err, s.before[i].Record(cu.NoStream), work(), s.after[i].Record(cu.NoStream))
 	}
 	err = cmp.Or(err, cu.Synchronize())
 	for i := 0; i < eventRounds && err == nil; i++ {
@@ -74,17 +76,4 @@ func (s *session) timePairs(lead, work func() error) (time.Duration, error) {
 func median(samples []time.Duration) time.Duration {
 	slices.Sort(samples)
 	return samples[len(samples)/2]
-}
-
-// overheadOf is the part of an activity's event time that is not its own.
-func (c costs) overheadOf(t *timeline.Timeline, index int, previous int32) time.Duration {
-	switch activity := &t.Activities[index]; {
-	case activity.Memory == timeline.UnknownMemory || activity.Memory.IsPageable():
-		return c.emptyPair
-	case previous == timeline.None || t.Activities[previous].End < t.Calls[activity.Call].Start:
-		return c.copyWhenIdle
-	case t.Activities[previous].Kind == activity.Kind:
-		return c.copyAfterCopy
-	}
-	return c.copyAfterKernel
 }

@@ -99,7 +99,7 @@ func failed(doing string, err error) error {
 		return nil
 	}
 	for cause := err; cause != nil; cause = errors.Unwrap(cause) {
-		if reflect.TypeOf(cause) == reflect.TypeOf(cu.Unknown) { // the type is not exported
+		if reflect.TypeOf(cause) == reflect.ValueOf(cu.Unknown).Type() { // the type is not exported
 			err = driverError(reflect.ValueOf(cause).Int())
 		}
 	}

@@ -83,6 +83,7 @@ func (r *rig) issue(index int32, call *timeline.Call, instruction *program.Instr
 		err = r.queue(index, call, step, stream)
 	}
 	if err == nil && timer.used && !timer.endless {
+		r.queuedAt[instruction.Activity] = r.now()
 		err = timer.end.Record(stream)
 	}
 	if err == nil && step.Op.CrossesLink() && !call.Async {

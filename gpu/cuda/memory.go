@@ -175,7 +175,8 @@ func (r *rig) allocateHost(bytes int64, pinned, patterned bool) (host []byte, er
 	for chunk := range slices.Chunk(host, chunkBytes) {
 		if r.cancelled.Load() {
 			return host, context.Canceled
-		} else if patterned {
+		}
+		if patterned {
 			r.pattern.Fill(chunk)
 		} else {
 			clear(chunk)

@@ -112,7 +112,8 @@ func (r *rig) checkWrites(data []timeline.DataCheck) error {
 		for n, sent := range site.sent {
 			if sent.nextWrite == timeline.None {
 				continue
-			} else if tails[site.offset(n)] != sent.marker {
+			}
+			if tails[site.offset(n)] != sent.marker {
 				data[sent.nextWrite] = timeline.DataWrong
 			} else if data[sent.nextWrite] == timeline.Unchecked {
 				data[sent.nextWrite] = timeline.DataRight

@@ -28,14 +28,15 @@ type rig struct {
 	cancelled atomic.Bool
 	undo      []func() error
 
-	streams []cu.Stream
-	events  []cu.Event
-	kernels []kernelCall // for each step
-	graphs  []graph
-	slots   []int32      // for each activity: which stamps it writes
-	timers  []eventPair  // for each activity; zero where stamps time it
-	stamps  cu.DevicePtr // a slot for each activity, then a ticket counter for each graph node
-	zeroed  int64        // the length of all that
+	streams  []cu.Stream
+	events   []cu.Event
+	kernels  []kernelCall // for each step
+	graphs   []graph
+	slots    []int32         // for each activity: which stamps it writes
+	timers   []eventPair     // for each activity; zero where stamps time it
+	queuedAt []time.Duration // likewise: when the call between the events returned
+	stamps   cu.DevicePtr    // a slot for each activity, then a ticket counter for each graph node
+	zeroed   int64           // the length of all that
 
 	memory
 }
@@ -77,7 +78,7 @@ func (r *rig) onRelease(undo func() error) { r.undo = append(r.undo, undo) }
 // release waits for queued work, which may still use what is about to be freed.
 func (r *rig) release() error {
 	if cu.Synchronize() != nil {
-		return nil // the run has reported the fault, and the context is lost with all it held
+		return nil //nolint:nilerr // the run has reported the fault, and the context is lost with all it held
 	}
 	err := r.resetMemory()
 	for _, undo := range slices.Backward(r.undo) {
@@ -128,6 +129,7 @@ func (r *rig) makeEvents() (err error) {
 		r.events = append(r.events, makeEvent(cu.DisableTiming))
 	}
 	r.timers = make([]eventPair, len(r.program.Plan.Activities))
+	r.queuedAt = make([]time.Duration, len(r.timers))
 	for _, instruction := range r.program.Instructions {
 		if instruction.Activity == timeline.None || r.timing == worker.Untimed {
 			continue

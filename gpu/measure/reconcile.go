@@ -1,40 +1,10 @@
 package measure
 
 import (
-	"cmp"
-	"slices"
 	"time"
 
 	"syncscope/gpu/timeline"
 )
-
-// PreviousOnStream gives, for each activity, the one before it on its stream, or timeline.None.
-func PreviousOnStream(t *timeline.Timeline) []int32 {
-	last := slices.Repeat([]int32{timeline.None}, len(t.Streams))
-	previous := make([]int32, len(t.Activities))
-	for i, activity := range t.Activities {
-		previous[i], last[activity.Stream] = last[activity.Stream], int32(i)
-	}
-	return previous
-}
-
-// TakeTurns removes the time that a pinned transfer queued for its copy engine.
-// Its first event fires when its stream is ready, but an engine runs one
-// transfer at a time, so it cannot start before the last in its direction ends.
-func TakeTurns(t *timeline.Timeline) {
-	for _, direction := range []timeline.ActivityKind{timeline.Upload, timeline.Download} {
-		var transfers []*timeline.Activity
-		for i := range t.Activities {
-			if activity := &t.Activities[i]; activity.Kind == direction && !activity.Memory.IsPageable() {
-				transfers = append(transfers, activity)
-			}
-		}
-		slices.SortFunc(transfers, func(a, b *timeline.Activity) int { return cmp.Compare(a.End, b.End) })
-		for i := 1; i < len(transfers); i++ {
-			transfers[i].Start = max(transfers[i].Start, transfers[i-1].End)
-		}
-	}
-}
 
 // Reconcile moves activities, by what the clocks leave uncertain, to where CUDA's
 // ordering says they must be: after their call began and after the work they

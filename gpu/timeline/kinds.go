@@ -75,6 +75,9 @@ const (
 // IsPageable reports whether the driver must stage the transfer.
 func (m Memory) IsPageable() bool { return m == Pageable || m == Fresh }
 
+// IsPinned reports whether the device reaches the memory directly.
+func (m Memory) IsPinned() bool { return m == Pinned || m == PinnedEachTime }
+
 // Saved results spell these out, so that constants can be added in any order.
 var (
 	callKindNames = []string{"launch", "copy", "sync", "enqueue", "framework", "alloc", "free",

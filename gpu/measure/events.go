@@ -1,0 +1,82 @@
+package measure
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"time"
+
+	"syncscope/gpu/timeline"
+)
+
+// SmallestCopy is what a copy of a few bytes is taken to last. Events cannot
+// tell it from their own cost; Nsight Systems shows 1 to 3 µs.
+const SmallestCopy = 2 * time.Microsecond
+
+// EventCosts is what a pair of events adds to the work between them. Around a
+// copy that includes the hand-over to the copy engine, which depends on what
+// the stream and the link were doing.
+type EventCosts struct {
+	Empty        time.Duration
+	WhenIdle     time.Duration
+	AfterKernel  time.Duration
+	AfterCopy    time.Duration // in the same direction, so on the same engine
+	BesideUpload time.Duration // the GPU fetches its commands over the busy link
+}
+
+// TrimPinned takes pinned transfers that span their two events, and moves each
+// start to when the transfer began. The first event fires once the stream is
+// ready, which is before the copy was queued if the GPU is idle, before the
+// hand-over, and before the engine, which runs one transfer at a time, is free.
+func (c EventCosts) TrimPinned(t *timeline.Timeline, queuedAt []time.Duration) {
+	uploads, downloads := pinnedByEnd(t, timeline.Upload), pinnedByEnd(t, timeline.Download)
+	previous := previousOnStream(t)
+	for _, transfers := range [][]int32{uploads, downloads} {
+		for n, index := range transfers {
+			activity := &t.Activities[index]
+			cost := c.handOver(t, activity, previous[index])
+			if activity.Kind == timeline.Download && runsAt(t, uploads, activity.Start) {
+				cost = max(cost, c.BesideUpload)
+			}
+			start := max(activity.Start+cost, queuedAt[index])
+			if n > 0 {
+				start = max(start, t.Activities[transfers[n-1]].End)
+			}
+			activity.Start = max(min(start, activity.End-SmallestCopy), activity.Start)
+		}
+	}
+}
+
+func (c EventCosts) handOver(t *timeline.Timeline, activity *timeline.Activity, previous int32) time.Duration {
+	switch {
+	case previous == timeline.None || t.Activities[previous].End < t.Calls[activity.Call].Start:
+		return c.WhenIdle
+	case t.Activities[previous].Kind == activity.Kind:
+		return c.AfterCopy
+	}
+	return c.AfterKernel
+}
+
+func pinnedByEnd(t *timeline.Timeline, direction timeline.ActivityKind) (transfers []int32) {
+	for i, activity := range t.Activities {
+		if activity.Kind == direction && activity.Memory.IsPinned() {
+			transfers = append(transfers, int32(i))
+		}
+	}
+	slices.SortFunc(transfers, func(a, b int32) int { return cmp.Compare(t.Activities[a].End, t.Activities[b].End) })
+	return transfers
+}
+
+func runsAt(t *timeline.Timeline, byEnd []int32, at time.Duration) bool {
+	next := sort.Search(len(byEnd), func(i int) bool { return t.Activities[byEnd[i]].End > at })
+	return next < len(byEnd) && t.Activities[byEnd[next]].Start <= at
+}
+
+func previousOnStream(t *timeline.Timeline) []int32 {
+	last := slices.Repeat([]int32{timeline.None}, len(t.Streams))
+	previous := make([]int32, len(t.Activities))
+	for i, activity := range t.Activities {
+		previous[i], last[activity.Stream] = last[activity.Stream], int32(i)
+	}
+	return previous
+}
