@@ -13,10 +13,33 @@ import (
 func IDs() []string {
 	return []string{
 		"slow-cpu",
+		"slow-sync",
+		"smaller-batch",
+		"libtorch-sync",
 		"tiny-result",
+		"blamed-again",
 		"slow-upload",
+		"other-model",
 		"what-moves-data",
+		"create-on-device",
 		"async-pageable",
+		"stale-read",
+		"overwritten-source",
+		"pipeline",
+		"pipeline-limit",
+		"host-timer",
+		"event-timer",
+		"cold-start",
+		"item-in-loop",
+		"free-syncs",
+		"full-queue",
+		"pinned-memory",
+		"pin-each-time",
+		"copy-bound",
+		"small-copies",
+		"launch-bound",
+		"two-streams",
+		"default-stream",
 	}
 }
 

@@ -1,65 +1,90 @@
-// Package lesson reads lessons: a question, and a workload that answers it.
+// Package lesson reads lessons: a question about some code, a prediction to
+// commit to, a workload that answers it, and a fix to compare it with.
+//
+// A lesson is data. Its code is only shown, and its text takes numbers from a
+// run through the few measures in measure.go, so nothing in a file is executed.
 package lesson
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"strings"
 
-	"syncscope/gpu/tomlfile"
+	"syncscope/gpu/result"
 	"syncscope/gpu/workload"
 )
 
-// Format is the newest version of the lesson file that this build reads.
-const Format = 1
-
-// Lesson is one question and its workload.
+// Lesson is one question, and all that teaches its answer.
 type Lesson struct {
-	ID       string
+	ID             string
+	Title          string
+	Topic          string // the heading that it is listed under
+	Story          string
+	Reconstruction bool // of a real question, whose kernel times are not known
+	Code           Code
+	Workload       workload.Workload // named by Title unless the file names it
+	Prediction     Prediction
+	Reveal         Text
+	Fix            Fix
+	Takeaway       Text
+	Expressions    bool // the table of PyTorch expressions goes with it
+}
+
+// Prediction is what the student commits to while the result is hidden.
+type Prediction struct {
+	Question string
+	Choices  []string
+	Answer   int     // an index into Choices
+	Claims   []Claim // what a run must show for the answer to be right
+}
+
+// Fix is the changed program.
+type Fix struct {
 	Title    string
-	Workload workload.Workload // named by Title unless the file names it
+	Code     Code
+	Also     []Code // the same in other languages
+	Text     Text
+	Claims   []Claim
+	Workload workload.Workload
 }
 
-type document struct {
-	Format   int               `toml:"format"`
-	ID       string            `toml:"id"`
-	Title    string            `toml:"title"`
-	Workload workload.Document `toml:"workload"`
+// Runs are a lesson's two workloads, run on one target.
+type Runs struct{ Main, Fixed *result.Result }
+
+// Failures words each claim of the lesson that the runs do not bear out.
+func (l Lesson) Failures(runs Runs) (failures []string) {
+	for _, claims := range [][]Claim{l.Prediction.Claims, l.Fix.Claims} {
+		for _, claim := range claims {
+			if holds, found := claim.Check(runs); !holds {
+				failures = append(failures, claim.String()+", but the run gave "+found)
+			}
+		}
+	}
+	return failures
 }
 
-// Parse reads a lesson file's content.
-func Parse(data []byte) (Lesson, error) {
-	var file document
-	if err := tomlfile.Decode(data, Format, &file); err != nil {
-		return Lesson{}, err
-	}
-	l := Lesson{ID: strings.TrimSpace(file.ID), Title: strings.TrimSpace(file.Title)}
-	if l.ID == "" {
-		return Lesson{}, errors.New(`id: is missing: give the lesson a short name such as "slow-cpu"`)
-	}
-	if l.Title == "" {
-		return Lesson{}, errors.New("title: is missing: give the question that the lesson answers")
-	}
-	var err error
-	if l.Workload, err = file.Workload.Workload(); err != nil {
-		return Lesson{}, err
-	}
-	if err := l.Workload.Set(workload.FieldName, cmp.Or(l.Workload.Name, l.Title)); err != nil {
-		return Lesson{}, fmt.Errorf("title: %w", err)
-	}
-	return l, nil
+// Code is a listing.
+type Code struct {
+	Language string `toml:"language"`
+	Text     string `toml:"code"`
 }
 
-// LoadWorkload reads a workload file, or the workload in a lesson file.
-func LoadWorkload(path string) (workload.Workload, error) {
-	data, err := tomlfile.Read(path)
-	if err != nil {
-		return workload.Workload{}, err
+// NoLine is the line of a step that a listing does not show.
+const NoLine = -1
+
+// Lines splits the listing.
+func (c Code) Lines() []string { return strings.Split(c.Text, "\n") }
+
+// StepLines gives each step's line, from 0: the next one that contains its
+// label, or else an earlier one, or else NoLine.
+func (c Code) StepLines(w workload.Workload) []int {
+	lines, found, next := c.Lines(), make([]int, len(w.Steps)), 0
+	for i, step := range w.Steps {
+		found[i] = NoLine
+		for offset := range lines {
+			if at := (next + offset) % len(lines); strings.Contains(lines[at], step.Title()) {
+				found[i], next = at, at+1
+				break
+			}
+		}
 	}
-	if !tomlfile.Has(data, "workload") {
-		return workload.Parse(data)
-	}
-	l, err := Parse(data)
-	return l.Workload, err
+	return found
 }
