@@ -1,0 +1,151 @@
+package chart
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/units"
+)
+
+// Zone is a part of a frame that answers the pointer in its own way.
+type Zone uint8
+
+// The zones.
+const (
+	OnLanes    Zone = iota
+	OnRuler         // the time axis
+	OnNames         // the lanes' names, and their scroll bar
+	OnOverview      // the bar that shows the viewport within the whole timeline
+	OnNothing
+)
+
+// ZoneAt says what lies under a point.
+func (f *Frame) ZoneAt(x, y float64) Zone {
+	switch bottom := f.plot.Y + f.plot.H; {
+	case y >= bottom+overviewHeight:
+		return OnNothing
+	case x < f.plot.X || x >= f.plot.X+f.plot.W:
+		return OnNames
+	case y < f.plot.Y:
+		return OnRuler
+	case y >= bottom:
+		return OnOverview
+	}
+	return OnLanes
+}
+
+// HidesLanes reports whether there are more lanes than fit.
+func (f *Frame) HidesLanes() bool { return f.shown < len(f.lanes) }
+
+// Dragged is the viewport after its content has been pulled by so many pixels.
+func (f *Frame) Dragged(dx, dy float64) Viewport {
+	view := f.Panned(-dx / f.plot.W)
+	view.FirstLane -= int(dy / f.pitch)
+	return view
+}
+
+// CentredOn is the viewport moved to a place on the overview.
+func (f *Frame) CentredOn(x float64) Viewport {
+	middle := f.start + time.Duration((x-f.plot.X)/f.plot.W*float64(f.end-f.start))
+	return f.Panned(units.Ratio(middle-f.Start, f.Length()) - 0.5)
+}
+
+// Probe describes what lies under a point, and gives the call that a click there selects, or timeline.None.
+// Device work gives the call that queued it.
+func (f *Frame) Probe(x, y float64) (description string, call int32) {
+	if y < f.plot.Y || y >= f.plot.Y+f.plot.H {
+		return "", timeline.None
+	}
+	l := f.lanes[f.FirstLane+int((y-f.plot.Y)/f.pitch)]
+	if f.ZoneAt(x, y) != OnLanes {
+		return f.describeLane(l), timeline.None
+	}
+	s, neighbours := f.nearest(l, x)
+	switch {
+	case s == nil:
+		return "", timeline.None
+	case l.isThread:
+		description, call = f.index.describeCall(s.row), s.row
+	default:
+		description, call = f.index.describeActivity(s.row), f.index.timeline.Activities[s.row].Call
+	}
+	if neighbours > 0 {
+		description += fmt.Sprintf("\nZoom in to see the %s here.", units.Plural(neighbours, "other span"))
+	}
+	return description, call
+}
+
+// nearest is the span under x, or else the closest within the pointer's reach, and how many more share its column.
+func (f *Frame) nearest(l *lane, x float64) (found *span, neighbours int) {
+	t := f.TimeAt(x)
+	i := after(l.spans, 0, t)
+	distance := func(i int) time.Duration { return max(l.spans[i].start-t, t-l.spans[i].end, 0) }
+	if i == len(l.spans) || i > 0 && distance(i-1) < distance(i) {
+		i--
+	}
+	if float64(distance(i)) > hoverReach*f.perPixel {
+		return nil, 0
+	}
+	if found = &l.spans[i]; float64(found.end-found.start) < narrowestSpan*f.perPixel {
+		first := after(l.spans, 0, f.TimeAt(x-0.5))
+		neighbours = after(l.spans, first, f.TimeAt(x+0.5)) - first - 1
+	}
+	return found, neighbours
+}
+
+func (f *Frame) describeLane(l *lane) string {
+	if l.isThread {
+		return fmt.Sprintf("CPU, %s: %s in recorded calls. The gaps between them count as host work.", brief(l.note), units.Duration(l.busy()))
+	}
+	return fmt.Sprintf("%s, %s: busy for %s in all.", brief(f.index.timeline.Devices[l.device]), brief(l.note), units.Duration(l.busy()))
+}
+
+func (l *Lanes) stepName(step int32) string {
+	name := brief(clipped(l.timeline.Label(step)))
+	if step != timeline.None && l.timeline.Steps[step].Site != "" {
+		name += " in " + brief(clipped(l.timeline.Steps[step].Site))
+	}
+	return name
+}
+
+func (l *Lanes) describeCall(index int32) string {
+	t, call, stall := l.timeline, &l.timeline.Calls[index], l.analysis.Stall(index)
+	text := l.stepName(call.Step)
+	if call.Name > 0 && t.Names[call.Name] != stall.Label {
+		text += " (" + brief(clipped(t.Names[call.Name])) + ")"
+	}
+	text += " took " + units.Duration(stall.Host)
+	if stall.Host > 0 {
+		text += ": " + listParts(stall.CPU)
+	}
+	text += "." + explainCauses(stall.WaitedFor)
+	if stall.Transfer > 0 {
+		text += fmt.Sprintf(" Moving its %s took the GPU %s.", units.Bytes(stall.Bytes), units.Duration(stall.Transfer))
+	}
+	return text
+}
+
+func (l *Lanes) describeActivity(index int32) string {
+	t, activity := l.timeline, &l.timeline.Activities[index]
+	kind := strings.ReplaceAll(activity.Kind.String(), "-", " ")
+	text := strings.ToUpper(kind[:1]) + kind[1:]
+	if activity.Kind == timeline.Kernel && activity.Name > 0 {
+		text += " " + oneLine(clipped(t.Names[activity.Name]))
+	} else if activity.Bytes > 0 {
+		text += " of " + units.Bytes(activity.Bytes)
+	}
+	if activity.Memory != timeline.UnknownMemory {
+		text += " (" + activity.Memory.String() + ")"
+	}
+	text += " ran for " + units.Duration(activity.Duration())
+	if activity.Kind.IsTransfer() && activity.Bytes > 0 && activity.Duration() > 0 {
+		text += ", at " + units.Bandwidth(activity.Bytes, activity.Duration())
+	}
+	if activity.Call == timeline.None {
+		return text + ". No recorded call queued it."
+	}
+	return fmt.Sprintf("%s. It was queued by %s, and started %s after that call did.",
+		text, l.stepName(activity.Step), units.Duration(max(0, activity.Start-t.Calls[activity.Call].Start)))
+}
