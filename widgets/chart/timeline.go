@@ -31,9 +31,15 @@ type TimelineView struct {
 	Height    float64        // the most that the figure may take
 }
 
+// edgeMargin keeps what comes first and last, often a sliver of a copy, clear of the plot's edges.
+const edgeMargin = 0.008
+
+// Fit is the viewport on all of a scope.
+func Fit(scope analysis.Scope) Viewport { return Around(scope.Start, scope.End, edgeMargin) }
+
 // View is where a timeline opens: on a breakdown's range, with the call selected that waited longest in it.
 func (l *Lanes) View(b *analysis.Breakdown, height float64) TimelineView {
-	view := TimelineView{Viewport: Around(b.Scope.Start, b.Scope.End, 0), Scope: b.Scope, Height: height}
+	view := TimelineView{Viewport: Fit(b.Scope), Scope: b.Scope, Height: height}
 	var longest analysis.Stall
 	for i := range b.Steps {
 		if stall := &b.Steps[i].Longest; stall.CPU.Wait > longest.CPU.Wait {
@@ -61,6 +67,7 @@ type Frame struct {
 	shown      int // how many lanes fit
 	plot       Rect
 	pitch      float64
+	footer     float64 // the legend's height
 	perPixel   float64 // nanoseconds
 	start, end time.Duration
 }
@@ -68,11 +75,12 @@ type Frame struct {
 // Frame fits a view to a width.
 func (l *Lanes) Frame(view TimelineView, width float64) *Frame {
 	f := &Frame{TimelineView: view, index: l, lanes: l.ordered(view.Scope)}
-	f.start, f.end = min(l.start, view.Scope.Start), max(l.end, view.Scope.End)
+	whole := Around(min(l.start, view.Scope.Start), max(l.end, view.Scope.End), edgeMargin)
+	f.start, f.end = whole.Start, whole.End
 	f.Viewport = f.within(f.start, f.end)
 
-	footer := legend(f.keys(Palette{})).Layout(width, Style{}).Height
-	room := view.Height - rulerHeight - overviewHeight - footer
+	f.footer = legend(f.keys(Palette{})).Layout(width, Style{}).Height
+	room := view.Height - rulerHeight - overviewHeight - f.footer
 	f.pitch = max(shortestLane, min(tallestLane, math.Floor(room/float64(max(1, len(f.lanes))))))
 	f.shown = min(len(f.lanes), max(1, int(room/f.pitch)))
 	f.FirstLane = max(0, min(f.FirstLane, len(f.lanes)-f.shown))
@@ -118,9 +126,12 @@ func (f *Frame) draw(c Canvas) float64 {
 	f.drawSelection(c)
 	f.drawMark(c)
 	f.drawOverview(c)
-	top := f.plot.Y + f.plot.H + overviewHeight
-	return top + legend(f.keys(c.Palette))(c.Sub(0, top, c.Width))
+	legend(f.keys(c.Palette))(c.Sub(0, f.Bottom()-f.footer, c.Width))
+	return f.Bottom()
 }
+
+// Bottom is the height that the frame takes.
+func (f *Frame) Bottom() float64 { return f.plot.Y + f.plot.H + overviewHeight + f.footer }
 
 func (p Palette) shade(s shade) color.NRGBA {
 	switch s {
@@ -159,7 +170,7 @@ func (f *Frame) drawRuler(c Canvas) {
 	step := time.Duration(roundUp(max(1, f.perPixel*pixelsPerTick)))
 	var ticks []time.Duration
 	for tick := f.Start - f.Start%step; tick <= f.End; tick += step {
-		if tick >= f.Start {
+		if tick >= max(f.Start, min(0, f.index.start)) {
 			ticks = append(ticks, tick)
 		}
 	}
@@ -190,10 +201,10 @@ func faded(c color.NRGBA, alpha uint8) color.NRGBA {
 func (f *Frame) drawScope(c Canvas) {
 	veil := faded(c.Palette.Background, 0x98)
 	left, right := f.x(f.Scope.Start), f.x(f.Scope.End)
-	if f.Scope.Start > f.Start {
+	if f.Scope.Start > max(f.Start, f.index.start) {
 		c.Fill(Rect{f.plot.X, f.plot.Y, left - f.plot.X, f.plot.H}, veil)
 	}
-	if f.Scope.End < f.End {
+	if f.Scope.End < min(f.End, f.index.end) {
 		c.Fill(Rect{right, f.plot.Y, f.plot.X + f.plot.W - right, f.plot.H}, veil)
 	}
 }

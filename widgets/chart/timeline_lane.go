@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	narrowestSpan  = 2  // pixels; what is narrower is merged into its column
-	narrowestLabel = 34 // pixels
+	narrowestSpan  = 2 // pixels; what is narrower is merged into its column
+	narrowestLabel = 34
+	narrowestStep  = 56
 )
 
 func (f *Frame) drawLane(c Canvas, index int) {
@@ -29,7 +30,7 @@ func (f *Frame) drawLane(c Canvas, index int) {
 		c.Text(used, middle, note.Fit(l.note, room-used), note)
 	}
 	c.Fill(bar, c.Palette.Idle)
-	band := &band{Rect: c.rect(bar), zoom: c.zoom}
+	band := &band{Rect: c.rect(bar), zoom: c.zoom, stripes: make([]stripe, 0, min(len(l.spans), int(bar.W)))}
 	c.add(band)
 	f.drawSpans(c, l, bar, band)
 }
@@ -38,7 +39,7 @@ func (f *Frame) drawLane(c Canvas, index int) {
 func (f *Frame) drawSpans(c Canvas, l *lane, bar Rect, band *band) {
 	wide := time.Duration(narrowestSpan * f.perPixel)
 	inks := c.Palette.columnInks()
-	next := 0 // the first column that is still free
+	next, merged := 0, 1 // the first column that is still free, and how many spans the last one held
 	for i := after(l.spans, 0, f.Start); i < len(l.spans) && l.spans[i].start < f.End; {
 		s := &l.spans[i]
 		left := int(f.x(s.start) - f.plot.X)
@@ -55,14 +56,22 @@ func (f *Frame) drawSpans(c Canvas, l *lane, bar Rect, band *band) {
 		}
 		left = min(left, int(f.plot.W)-1)
 		columnEnd := f.TimeAt(f.plot.X + float64(left+1))
-		end := after(l.spans, i+1, columnEnd)
+		from := i + 1
+		if likely := i + merged*3/4; likely > from && likely < len(l.spans) && l.spans[likely].end <= columnEnd {
+			from = likely
+		}
+		end := after(l.spans, from, columnEnd)
 		if end < len(l.spans) && l.spans[end].start < columnEnd && l.spans[end].end-l.spans[end].start < wide {
 			end++
 		}
 		// The last of a column's spans may reach into the next.
 		next = max(left+1, int(f.x(l.spans[end-1].end)-f.plot.X))
-		band.add(left, next, inks.of(l.sum(i, end), f.perPixel*float64(next-left), end-i))
-		i = end
+		length := f.perPixel * float64(next-left)
+		if end < len(l.spans) {
+			length = min(length, float64(l.spans[end].start-s.start))
+		}
+		band.add(left, next, inks.of(l.sum(i, end), max(1, length), end-i))
+		merged, i = end-i, end
 	}
 }
 
@@ -147,14 +156,14 @@ func activityName(t *timeline.Timeline, activity *timeline.Activity) string {
 // that width, so it misses none of them and never visits the rest.
 func (f *Frame) drawSteps(c Canvas, l *lane, bottom float64) {
 	pen := Pen{Face: Mono, Size: 11, Color: c.Palette.Text}
-	stride := max(1, time.Duration(narrowestLabel/2*f.perPixel))
+	stride := max(1, time.Duration(narrowestStep/2*f.perPixel))
 	for i, t := 0, f.Start; t < f.End; t += stride {
 		if i = after(l.steps, i, t); i == len(l.steps) {
 			return
 		}
 		run := l.steps[i]
 		left, right := f.x(run.start), f.x(run.end)
-		if right-left < narrowestLabel {
+		if right-left < narrowestStep {
 			continue
 		}
 		c.Fill(Rect{left, bottom - 14, 1, 13}, c.Palette.Muted)

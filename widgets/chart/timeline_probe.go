@@ -14,10 +14,11 @@ type Zone uint8
 
 // The zones.
 const (
-	OnLanes    Zone = iota
-	OnRuler         // the time axis
-	OnNames         // the lanes' names, and their scroll bar
-	OnOverview      // the bar that shows the viewport within the whole timeline
+	OnLanes     Zone = iota
+	OnRuler          // the time axis
+	OnNames          // the lanes' names
+	OnScrollbar      // right of the lanes, where not all fit
+	OnOverview       // the bar that shows the viewport within the whole timeline
 	OnNothing
 )
 
@@ -26,8 +27,10 @@ func (f *Frame) ZoneAt(x, y float64) Zone {
 	switch bottom := f.plot.Y + f.plot.H; {
 	case y >= bottom+overviewHeight:
 		return OnNothing
-	case x < f.plot.X || x >= f.plot.X+f.plot.W:
+	case x < f.plot.X:
 		return OnNames
+	case x >= f.plot.X+f.plot.W:
+		return OnScrollbar
 	case y < f.plot.Y:
 		return OnRuler
 	case y >= bottom:
@@ -50,6 +53,20 @@ func (f *Frame) Dragged(dx, dy float64) Viewport {
 func (f *Frame) CentredOn(x float64) Viewport {
 	middle := f.start + time.Duration((x-f.plot.X)/f.plot.W*float64(f.end-f.start))
 	return f.Panned(units.Ratio(middle-f.Start, f.Length()) - 0.5)
+}
+
+// ScrolledTo is the viewport with its lanes moved to a place on their scroll bar.
+func (f *Frame) ScrolledTo(y float64) Viewport {
+	view := f.Viewport
+	view.FirstLane = int((y-f.plot.Y)/max(1, f.plot.H)*float64(len(f.lanes))) - f.shown/2
+	return view
+}
+
+// Between is the recorded time on show between two places, in either order.
+func (f *Frame) Between(x1, x2 float64) Viewport {
+	start := max(f.TimeAt(min(x1, x2)), f.Start, min(f.index.start, f.Scope.Start))
+	end := min(f.TimeAt(max(x1, x2)), f.End, max(f.index.end, f.Scope.End))
+	return Viewport{Start: start, End: max(start, end)}
 }
 
 // Probe describes what lies under a point, and gives the call that a click there selects, or timeline.None.

@@ -2,7 +2,6 @@ package chart
 
 import (
 	"cmp"
-	"image/color"
 	"math"
 	"slices"
 	"time"
@@ -77,7 +76,7 @@ func (f *Frame) laneOf(isThread bool, id int32) int {
 
 // area is where a stretch of a lane is drawn, at least wide enough to see.
 func (f *Frame) area(lane int, start, end time.Duration) (Rect, bool) {
-	const narrowest = 4
+	const narrowest = 2
 	bar := f.bar(lane)
 	bar.W = min(f.plot.W, max(narrowest, math.Floor(f.x(end))-math.Floor(f.x(start))))
 	bar.X = min(math.Floor(f.x(start)), f.plot.X+f.plot.W-bar.W)
@@ -90,26 +89,29 @@ func (f *Frame) drawSelection(c Canvas) {
 		return
 	}
 	call, callShown := f.area(f.laneOf(true, s.thread), s.Start, s.End)
-	frame := func(area Rect, stroke color.NRGBA) {
-		if area.H > 0 {
-			c.outline(Rect{area.X, area.Y - 1, area.W, area.H + 2}, 2, stroke)
+	for _, work := range s.streams {
+		if area, shown := f.area(f.laneOf(false, work.stream), work.start, work.end); shown && area.H > 0 {
+			c.Fill(Rect{area.X, area.Y - 2, area.W, 3}, c.Palette.Wait)
+			c.Fill(Rect{area.X, area.Y + area.H - 1, area.W, 3}, c.Palette.Wait)
 		}
 	}
 	for _, work := range s.queued {
-		if area, shown := f.area(f.laneOf(false, work.stream), work.start, work.end); shown && area.H > 0 {
-			c.outline(Rect{area.X, area.Y - 1, area.W, area.H + 2}, 1, c.Palette.Text)
-		}
-	}
-	if !callShown {
-		return
-	}
-	for _, work := range s.streams {
 		if area, shown := f.area(f.laneOf(false, work.stream), work.start, work.end); shown {
-			frame(area, c.Palette.Wait)
+			c.ring(area, 1)
 		}
 	}
-	frame(call, c.Palette.Text)
-	f.drawArrows(c, call)
+	if callShown {
+		c.ring(call, 2)
+		f.drawArrows(c, call)
+	}
+}
+
+// ring goes round the outside of an area, so that it hides no sliver at its ends.
+func (c Canvas) ring(area Rect, width float64) {
+	if area.H > 0 {
+		left, right := area.X-width, min(c.Width, area.X+area.W+width)
+		c.outline(Rect{left, area.Y - width, right - left, area.H + 2*width}, width, c.Palette.Text)
+	}
 }
 
 // drawArrows points at the longest runs that the call waited for: at least one on each stream, where they differ in

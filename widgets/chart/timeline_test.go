@@ -150,6 +150,9 @@ func TestAMostlyIdleStreamLooksPale(t *testing.T) {
 	if got, want := colorAt(f, picture, 1, view.End/2), Light().columnInks()[shadeKernel][0]; got != want {
 		t.Errorf("a stream that is 6%% busy is drawn in %v, not %v", got, want)
 	}
+	if got := colorAt(f, picture, 0, view.End/2); got != Light().Launch {
+		t.Errorf("a thread that is always busy is drawn in %v", got)
+	}
 	if words, _ := f.Probe(f.x(view.End/2), f.bar(1).Y+1); !strings.Contains(words, "Zoom in to see") {
 		t.Errorf("a merged column says %q", words)
 	}
