@@ -1,0 +1,73 @@
+package codegen
+
+import (
+	"syncscope/gpu/workload"
+)
+
+// Note is something that a program does differently from SyncScope's own run.
+type Note struct {
+	Text    string
+	Departs bool // so much that another step may block, or the total may be far off
+}
+
+// caveat is a note and whether it applies.
+type caveat struct {
+	applies bool
+	Note
+}
+
+func applying(caveats []caveat) []Note {
+	var notes []Note
+	for _, c := range caveats {
+		if c.applies {
+			notes = append(notes, c.Note)
+		}
+	}
+	return notes
+}
+
+func sharedCaveats(p *plan) []caveat {
+	return []caveat{
+		{p.has(func(s *step) bool { return s.Sleep && s.Untimed }), Note{Text: "The total includes untimed sleep, " +
+			"which SyncScope leaves out while the GPU is idle."}},
+		{p.has(func(s *step) bool { return s.Op == workload.Read || s.Op == workload.Write }), Note{Text: "A read or a write " +
+			"touches the buffer's first element. The program does not check whether it met the wrong data."}},
+		{p.regrouped, Note{Text: "Kernel steps share a graph only if they are neighbours that run in the same iterations. " +
+			"SyncScope joins them anew in each iteration, so it launches fewer graphs."}},
+	}
+}
+
+func pytorchNotes(p *plan) []Note {
+	const streamPool = 32
+	n := p.needs
+	return applying(append([]caveat{
+		{p.has(func(s *step) bool { return s.Op == workload.Alloc }), Note{Departs: true, Text: "PyTorch caches its allocations. " +
+			"After the first run an alloc costs almost nothing, and a free does not wait for the GPU as cudaFree does. " +
+			"Only torch.cuda.empty_cache() hands device memory back to CUDA."}},
+		{p.has(func(s *step) bool { return s.Op.CrossesLink() && s.buffer.memory == workload.PinEachTime }), Note{Departs: true,
+			Text: "PyTorch caches pinned memory. After the first run, pinning each time neither allocates nor waits for the GPU; " +
+				"an upload still pays for the copy into the pinned tensor."}},
+		{n.Matmul, Note{Departs: true, Text: "torch.mm calls cuBLAS, which is several times as fast as SyncScope's plain matmul kernel."}},
+		{n.Elementwise, Note{Text: "The elementwise kernel is PyTorch's own, so its time differs a little from SyncScope's."}},
+		{n.TimedKernels && !n.Contention, Note{Text: "PyTorch has no kernel of a stated time. torch.cuda._sleep stands in: " +
+			"it holds one thread, not a share of the GPU, which makes no difference with all kernels on one stream."}},
+		{n.TimedKernels && n.Contention, Note{Text: "PyTorch has no kernel that fills a share of the GPU for a stated time. " +
+			"A Triton kernel stands in, and takes longer to launch. Triton comes with PyTorch on Linux."}},
+		{n.BlockingStreams, Note{Text: "PyTorch's own streams are non-blocking: they ignore the default stream. " +
+			"The blocking ones here come from cudaStreamCreate, as a library's would."}},
+		{len(p.streams)*p.Lanes > streamPool, Note{Departs: true, Text: "PyTorch hands out its streams from a pool of 32, " +
+			"so some of these are the same stream."}},
+		{n.Fresh, Note{Text: "torch.empty may return pages that were used before, so untouched ones come from mmap."}},
+		{p.Cold, Note{Text: "The start-up timer leaves out importing PyTorch. PyTorch also loads each kernel and library " +
+			"at its first use, in that step's timer."}},
+	}, sharedCaveats(p)...))
+}
+
+func cudaNotes(p *plan) []Note {
+	return applying(append([]caveat{
+		{p.needs.Fresh, Note{Text: "Untouched pages come from mmap. On Windows, use VirtualAlloc."}},
+		{p.LaunchBlocking, Note{Text: "The program sets CUDA_LAUNCH_BLOCKING with setenv. On Windows, use _putenv_s."}},
+		{p.Cold, Note{Text: "The start-up timer covers the driver and the context. CUDA loads each kernel at its first launch, " +
+			"in that step's timer."}},
+	}, sharedCaveats(p)...))
+}
