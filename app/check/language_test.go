@@ -5,58 +5,19 @@ package check
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"syncscope/gpu/analysis"
-	"syncscope/gpu/result"
+	"syncscope/gpu/workload/workloadtest"
 )
 
-// TestWhatBlocks makes each call while a 10 ms kernel runs.
 func TestWhatBlocks(t *testing.T) {
-	const (
-		async    = `blocking = false, op = `
-		kernel   = `op = "kernel", time = "10 ms"`
-		onStream = kernel + `, stream = "s"`
-		blocking = `blocking_streams = ["s"]`
-		upload   = async + `"upload", size = "600 kB"`
-		alloc    = `op = "alloc", buffer = "b", size = "1 MiB"`
-		free     = `op = "free", buffer = "b"`
-	)
-	for _, row := range []struct {
-		name, settings string
-		steps          []string // the last is the call in question
-		blocks         bool
-	}{
-		{"async pinned upload", "", []string{kernel, async + `"upload", size = "64 MiB", memory = "pinned"`}, false},
-		{"async pinned download", "", []string{kernel, async + `"download", size = "64 MiB", memory = "pinned"`}, false},
-		{"device copy", "", []string{kernel, `op = "copy", size = "64 MiB"`}, false},
-		{"device alloc", "", []string{kernel, alloc}, false},
-		{"pinned alloc", "", []string{kernel, alloc + `, memory = "pinned"`}, false},
-		{"async pageable download of 4 B", "", []string{kernel, async + `"download", size = 4`}, true},
-		{"async pageable download of 4 MiB", "", []string{kernel, async + `"download", size = "4 MiB"`}, true},
-		{"async pageable download on another stream", "", []string{onStream, async + `"download", size = "600 kB", stream = "t"`}, false},
-		{"async pageable upload of 2 MiB", "", []string{kernel, async + `"upload", size = "2 MiB"`}, false},
-		{"async pageable upload of 4 MiB", "", []string{kernel, async + `"upload", size = "4 MiB"`}, true},
-		{"second 600 kB upload", "", []string{kernel, upload, upload}, false},
-		{"third 600 kB upload", "", []string{kernel, upload, upload, upload}, true},
-		{"blocking upload of 4 B", "", []string{kernel, `op = "upload", size = 4`}, true},
-		{"default-stream download beside a blocking stream", blocking, []string{onStream, `op = "download", size = 4`}, true},
-		{"default-stream download beside a non-blocking stream", "", []string{onStream, `op = "download", size = 4`}, false},
-		{"default-stream sync beside a blocking stream", blocking, []string{onStream, `op = "sync", stream = "default"`}, true},
-		{"device free", "", []string{alloc, kernel, free}, true},
-		{"pinned free", "", []string{alloc + `, memory = "pinned"`, kernel, free}, true},
-		{"launch under launch blocking", "launch_blocking = true", []string{kernel}, true},
-		{"graph under launch blocking", "launch_blocking = true\ngraph = true", []string{kernel}, true},
-	} {
-		t.Run(row.name, func(t *testing.T) {
-			w := parse(t, row.settings, row.steps...)
-			last := func(r *result.Result) analysis.StepTime { return r.Breakdown.Steps[len(w.Steps)-1] }
-			model := last(simulated(t, w))
-			onGPU := last(measured(t, w))
-			agrees := func(s analysis.StepTime) bool {
-				return (s.Host > 8*time.Millisecond) == row.blocks && (s.CPU.Wait > 5*time.Millisecond) == row.blocks
-			}
-			expect(t, agrees(onGPU) && agrees(model), "blocks: %v; measured %v (wait %v), simulated %v", row.blocks, onGPU.Host, onGPU.CPU.Wait, model.Host)
+	for _, row := range workloadtest.BlockingCases() {
+		t.Run(row.Name, func(t *testing.T) {
+			w := parse(t, row.Settings, row.Steps...)
+			last := len(w.Steps) - 1
+			model, onGPU := simulated(t, w).Breakdown.Steps[last], measured(t, w).Breakdown.Steps[last]
+			expect(t, row.Agrees(onGPU.Host, onGPU.CPU.Wait) && row.Agrees(model.Host, model.CPU.Wait),
+				"%s: blocks: %v; measured %v (wait %v), simulated %v", row.Name, row.Blocks, onGPU.Host, onGPU.CPU.Wait, model.Host)
 		})
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"syncscope/gpu/result"
 	"syncscope/gpu/target"
 	"syncscope/gpu/workload"
+	"syncscope/gpu/workload/workloadtest"
 )
 
 var (
@@ -44,11 +45,7 @@ func must[T any](value T, err error) func(*testing.T) T {
 	}
 }
 
-// parse reads a workload whose steps are inline tables, one to a line.
-func parse(t *testing.T, settings string, steps ...string) workload.Workload {
-	t.Helper()
-	return must(workload.Parse([]byte(settings + "\nstep = [{" + strings.Join(steps, "}, {") + "}]")))(t)
-}
+var parse = workloadtest.Parse
 
 func lessonWorkload(t *testing.T, id string) workload.Workload {
 	t.Helper()

@@ -24,7 +24,7 @@ func defaultStream(e *evidence) (Finding, bool) {
 		return Finding{}, false
 	}
 	held, holder := &t.Activities[worst.Activity], &t.Activities[worst.After]
-	saving := min(total, e.Wall/2+e.GPU.Idle)
+	saving := min(total, max(e.Wall-max(held.Duration(), holder.Duration()), 0))
 	text := sentence("%s on stream %q could not start until %s on stream %q had finished, though no event asked for that: "+
 		"the legacy default stream and blocking streams wait for each other. ",
 		t.Label(held.Step), t.Streams[held.Stream].Name, t.Label(holder.Step), t.Streams[holder.Stream].Name) +
@@ -111,7 +111,8 @@ func serialKernels(e *evidence) (Finding, bool) {
 			}
 		}
 	}
-	if !e.large(queued) || units.Ratio(running, e.GPU.Kernel+e.GPU.Both) > hardly {
+	hidesCopies := e.noticeable(e.GPU.Both) // then the streams do their job
+	if !e.large(queued) || hidesCopies || units.Ratio(running, e.GPU.Kernel+e.GPU.Both) > hardly {
 		return Finding{}, false
 	}
 	text := sentence("%s was free to start on its own stream, but the GPU was full of another stream's kernels. "+

@@ -1,0 +1,184 @@
+package analysis_test
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"syncscope/gpu/analysis"
+	"syncscope/gpu/workload/workloadtest"
+)
+
+// example is a workload: its settings, then its steps.
+type example []string
+
+func (e example) breakdown(t *testing.T) *analysis.Breakdown {
+	t.Helper()
+	return workloadtest.Simulate(t, workloadtest.Parse(t, e[0], e[1:]...)).Breakdown
+}
+
+func find(b *analysis.Breakdown, id analysis.FindingID) int {
+	return slices.IndexFunc(b.Findings, func(f analysis.Finding) bool { return f.ID == id })
+}
+
+const (
+	model     = `op = "kernel", label = "model(x)", time = "10 ms"`
+	toCPU     = `op = "download", label = "y.cpu()", size = "600 kB"`
+	sync      = `op = "sync"`
+	shared    = `size = "1 MiB", memory = "pinned", blocking = false, buffer = "b"`
+	read      = `op = "read", label = "print(y)", buffer = "b"`
+	write     = `op = "write", buffer = "b"`
+	large     = `size = "64 MiB", op = `
+	halfOn    = model + `, share = 0.5, stream = `
+	tinyCalls = `op = "kernel", time = "2 us", count = 500, host = "20 us"`
+	staged    = `size = "64 MiB", blocking = false, stream = "s", op = `
+)
+
+func TestFindings(t *testing.T) {
+	lane := func(memory string) []string {
+		return []string{staged + `"upload", memory = ` + memory, `op = "kernel", time = "3 ms", stream = "s"`, staged + `"download", memory = ` + memory}
+	}
+	for _, row := range []struct {
+		id          analysis.FindingID
+		says        string
+		fires, near example
+	}{
+		{analysis.HiddenWait, "y.cpu() waited 10.0 ms for the kernels that model(x) had queued",
+			example{"", model, toCPU}, example{"", model, sync, toCPU}},
+		{analysis.HiddenWait, "on another stream",
+			example{"", model + `, stream = "s"`, `op = "record", event = "e", stream = "s"`, `op = "wait", event = "e"`, toCPU},
+			example{"", model + `, stream = "s"`, toCPU}},
+		{analysis.HiddenWait, "in an earlier iteration",
+			example{"iterations = 2", `op = "upload", size = 4`, model}, example{"", `op = "upload", size = 4`, model}},
+		{analysis.ExplicitWait, "waited 10.0 ms", example{"", model, sync}, example{"", model, toCPU, sync}},
+		{analysis.StaleRead, "print(y) reads the buffer",
+			example{"", `op = "download", ` + shared, `op = "host", time = "1 s"`, read}, example{"", model, `op = "download", ` + shared, sync, read}},
+		{analysis.StaleRead, "",
+			example{"", `op = "download", stream = "s", ` + shared, `op = "sync", stream = "t"`, read},
+			example{"", `op = "download", stream = "s", ` + shared, `op = "record", event = "e", stream = "s"`, `op = "wait", event = "e"`, toCPU, read}},
+		{analysis.StaleRead, "",
+			example{"", `op = "record", event = "e"`, `op = "download", ` + shared, `op = "sync", event = "e"`, read},
+			example{"", model, `op = "download", size = "1 MiB", blocking = false, buffer = "b"`, read}},
+		{analysis.OverwrittenSource, "new contents",
+			example{"", model, `op = "upload", ` + shared, write}, example{"", model, `op = "upload", size = "1 MiB", blocking = false, buffer = "b"`, write}},
+		{analysis.OverwrittenSource, "",
+			example{"iterations = 2", write, `op = "upload", ` + shared}, example{"iterations = 2\nlanes = 2", write, `op = "upload", ` + shared}},
+		{analysis.PageableAsync, "destination is pageable",
+			example{"", model, toCPU + ", blocking = false"}, example{"", model, toCPU + `, blocking = false, memory = "pinned"`}},
+		{analysis.PageableAsync, "staging",
+			example{"", model, large + `"upload", blocking = false`}, example{"", model, `op = "upload", size = "600 kB", blocking = false`}},
+		{analysis.FirstTouch, "64 MiB", example{"", large + `"download", memory = "fresh"`}, example{"", large + `"download"`}},
+		{analysis.PinEachTime, "pinning memory", example{"", large + `"upload", memory = "pin-each-time"`}, example{"", large + `"upload", memory = "pinned"`}},
+		{analysis.PinEachTime, "",
+			example{"iterations = 3", `op = "alloc", buffer = "b", size = "1 MiB", memory = "pinned"`, `op = "upload", ` + shared, `op = "free", buffer = "b"`},
+			example{"iterations = 3", `op = "alloc", buffer = "b", size = "1 MiB"`, `op = "free", buffer = "b"`}},
+		{analysis.SmallCopies, "200 small copies",
+			example{"", `op = "upload", size = "1 kB", count = 200`}, example{"", `op = "upload", size = "1 MB", count = 200`}},
+		{analysis.ReadbackInLoop, "50 times",
+			example{"iterations = 50", model, `op = "download", size = 4`}, example{"iterations = 50", model, `op = "download", size = 4, every = 25`}},
+		{analysis.FreeSyncs, "waited 10.0 ms",
+			example{"", `op = "alloc", buffer = "b", size = 8`, model, `op = "free", buffer = "b"`},
+			example{"", `op = "alloc", buffer = "b", size = 8`, `op = "free", buffer = "b"`, model}},
+		{analysis.QueueFull, "costs nothing",
+			example{"", `op = "kernel", time = "100 us", count = 2000`}, example{"", `op = "kernel", time = "100 us", count = 1000`}},
+		{analysis.DefaultStream, `stream "s"`,
+			example{`blocking_streams = ["s"]`, halfOn + `"s"`, halfOn + `"default"`}, example{"", halfOn + `"s"`, halfOn + `"default"`}},
+		{analysis.NoOverlap, "GPU was full",
+			example{"", model + `, stream = "a"`, model + `, stream = "b"`}, example{"", halfOn + `"a"`, halfOn + `"b"`}},
+		{analysis.NoOverlap, "pageable",
+			append(example{"iterations = 12\nlanes = 3"}, lane(`"pageable"`)...), append(example{"iterations = 12\nlanes = 3"}, lane(`"pinned"`)...)},
+		{analysis.LaunchBlocking, "model(x) waited", example{"launch_blocking = true", model}, example{"", model, sync}},
+		{analysis.ColdStart, "once", example{"cold = true", model}, example{"cold = true", model + ", count = 1000"}},
+		{analysis.KernelLimit, "Kernels take 99", example{"", model, toCPU}, example{"", `op = "host", time = "20 ms"`, model}},
+		{analysis.CopyLimit, "from pinned memory at 24.9 GB/s", example{"", large + `"upload", memory = "pinned"`}, example{"", large + `"upload", memory = "pinned"`, model}},
+		{analysis.LaunchLimit, "500 kernels", example{"", tinyCalls}, example{"graph = true", tinyCalls}},
+	} {
+		t.Run(string(row.id), func(t *testing.T) {
+			b := row.fires.breakdown(t)
+			if at := find(b, row.id); at < 0 || !strings.Contains(b.Findings[at].Text, row.says) {
+				t.Errorf("want a finding that says %q, got %+v", row.says, b.Findings)
+			}
+			if b = row.near.breakdown(t); find(b, row.id) >= 0 {
+				t.Errorf("the near case has it too: %+v", b.Findings)
+			}
+		})
+	}
+}
+
+func TestVerdicts(t *testing.T) {
+	host := func(length string) string { return `op = "host", time = "` + length + `"` }
+	for _, row := range []struct {
+		want analysis.Verdict
+		example
+	}{
+		{analysis.KernelBound, example{"", host("6 ms"), model}},
+		{analysis.HostBound, example{"", host("14 ms"), model}},
+		{analysis.Unclear, example{"", host("7 ms"), model}}, // the GPU is under 60% busy, and the CPU mostly waits
+		{analysis.Unclear, example{"", host("10 ms"), tinyCalls, model}},
+		{analysis.KernelBound, example{"", host("1 s") + ", sleep = true, timed = false", model}},
+		{analysis.HostBound, example{"", host("1 s") + ", sleep = true", model}},
+		{analysis.CopyBound, example{"", large + `"upload", count = 2`, model}},
+		{analysis.KernelBound, example{"", large + `"upload"`, model}},
+		{analysis.LaunchBound, example{"", tinyCalls}},
+		{analysis.KernelBound, example{"", `op = "kernel", time = "15 us", count = 500, host = "20 us"`}},
+		{analysis.WarmUp, example{"cold = true", model + ", count = 19"}},
+		{analysis.HostBound, example{"cold = true", model + ", count = 21, host = \"1 us\"", host("1 s")}},
+	} {
+		if got := row.breakdown(t).Verdict; got != row.want {
+			t.Errorf("%q is %s, want %s", row.example, got, row.want)
+		}
+	}
+}
+
+func TestFindingsAreRanked(t *testing.T) {
+	b := example{"", model, large + `"download", memory = "fresh", label = "big"`, `op = "download", ` + shared, read}.breakdown(t)
+	if stale, touch := find(b, analysis.StaleRead), find(b, analysis.FirstTouch); stale != 0 || touch != 1 {
+		t.Errorf("want the wrong result, then the costliest, got %+v", b.Findings)
+	}
+}
+
+func TestWaitingIsNotWaste(t *testing.T) {
+	b := example{"iterations = 3", model, toCPU}.breakdown(t)
+	if f := b.Findings[find(b, analysis.HiddenWait)]; f.Saving > b.GPU.Idle {
+		t.Errorf("a wait of %v is said to cost %v, but the GPU idles for only %v", b.CPU.Wait, f.Saving, b.GPU.Idle)
+	}
+	b = example{"iterations = 3", model, sync, `op = "host", time = "4 ms"`}.breakdown(t)
+	if f := b.Findings[find(b, analysis.ExplicitWait)]; f.Saving.Milliseconds() != 12 {
+		t.Errorf("the sync keeps 12 ms of host work from overlapping, but is said to cost %v", f.Saving)
+	}
+}
+
+func TestHeadlines(t *testing.T) {
+	for want, e := range map[string]example{
+		"y.cpu() took 10.1 ms, but the copy took 56 µs.":         {"", model, toCPU},
+		"download took 5.60 ms, and it really was the copy.":     {"", large + `"download"`},
+		"sync took 10.0 ms, waiting for the GPU.":                {"", model, sync, toCPU},
+		"Your timers read 4.0 µs, but the work took 10.0 ms.":    {"", model},
+		"print(y) can read its data before it has arrived.":      {"", `op = "download", ` + shared, read},
+		"Launching took 10.0 ms, but the GPU worked for only 1.": {"", tinyCalls},
+		"Start-up took 201 ms of 211 ms.":                        {"cold = true", model},
+	} {
+		if got := e.breakdown(t).Headline; !strings.HasPrefix(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestNoSentenceAnExpertWouldReject(t *testing.T) {
+	rejected := regexp.MustCompile(`(?i)\balways\b|\bnever\b|to speed it up|run in parallel|%!|NaN|  |-\d`)
+	for seed := range 1000 {
+		b := workloadtest.Simulate(t, rapid.Custom(workloadtest.Any).Example(seed)).Breakdown
+		texts := []string{b.Headline, b.Detail}
+		for _, f := range b.Findings {
+			texts = append(texts, f.Title, f.Text)
+		}
+		for _, text := range texts {
+			if text == "" || rejected.MatchString(text) {
+				t.Fatalf("seed %d: %q", seed, text)
+			}
+		}
+	}
+}

@@ -1,0 +1,67 @@
+package calibrate_test
+
+import (
+	"errors"
+	"math"
+	"testing"
+
+	"syncscope/gpu/calibrate"
+	"syncscope/gpu/profile"
+	"syncscope/gpu/result"
+	"syncscope/gpu/workload"
+	"syncscope/gpu/workload/workloadtest"
+)
+
+func quietly(string, int, int) {}
+
+// Calibrating the simulator must give back the profile that it ran on.
+func TestRecoversAKnownProfile(t *testing.T) {
+	got, err := calibrate.Run(func(w workload.Workload, _ int) (*result.Result, error) { return workloadtest.Simulate(t, w), nil }, quietly)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, _ := profile.Open("pcie4")
+	for name, read := range map[string]func(*profile.Profile) float64{
+		"launch":         func(p *profile.Profile) float64 { return float64(p.Host.Launch) },
+		"wake":           func(p *profile.Profile) float64 { return float64(p.Host.Wake) },
+		"context":        func(p *profile.Profile) float64 { return float64(p.Host.Context) },
+		"queue depth":    func(p *profile.Profile) float64 { return float64(p.Host.QueueDepth) },
+		"staging slot":   func(p *profile.Profile) float64 { return float64(p.Host.StagingSlot) },
+		"kernel latency": func(p *profile.Profile) float64 { return float64(p.Device.KernelLatency) },
+		"kernel gap":     func(p *profile.Profile) float64 { return float64(p.Device.KernelGap) },
+		"busy link gap":  func(p *profile.Profile) float64 { return float64(p.Device.BusyLinkGap) },
+		"graph gap":      func(p *profile.Profile) float64 { return float64(p.Device.GraphGap) },
+		"join":           func(p *profile.Profile) float64 { return float64(p.Device.Join) },
+		"duplex":         func(p *profile.Profile) float64 { return p.Device.UploadShare },
+		"engines":        func(p *profile.Profile) float64 { return float64(p.Device.CopyEngines) },
+		"pinned":         func(p *profile.Profile) float64 { return float64(p.Curves.PinnedUpload.At(1e9)) },
+		"pageable":       func(p *profile.Profile) float64 { return float64(p.Curves.PageableDownload.At(5e6)) },
+		"fresh":          func(p *profile.Profile) float64 { return float64(p.Curves.FreshDownload.At(5e7)) },
+		"pinning":        func(p *profile.Profile) float64 { return float64(p.Curves.PinnedAlloc.At(1e7)) },
+		"matmul":         func(p *profile.Profile) float64 { return float64(p.Curves.Matmul.At(1e10)) },
+	} {
+		if math.Abs(read(got)/read(want)-1) > 0.02 {
+			t.Errorf("%s: got %v, want %v", name, read(got), read(want))
+		}
+	}
+	data, _ := got.Encode()
+	if _, err := profile.Parse(data); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestStopsAtAnyFailedProbe(t *testing.T) {
+	lost := errors.New("the GPU was lost")
+	for working := range 38 {
+		calls := 0
+		_, err := calibrate.Run(func(w workload.Workload, _ int) (*result.Result, error) {
+			if calls++; calls > working {
+				return nil, lost
+			}
+			return workloadtest.Simulate(t, w), nil
+		}, quietly)
+		if !errors.Is(err, lost) || calls != working+1 {
+			t.Fatalf("after %d good probes: %v, and %d calls", working, err, calls)
+		}
+	}
+}

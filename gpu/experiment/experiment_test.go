@@ -1,0 +1,150 @@
+package experiment_test
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"syncscope/gpu/analysis"
+	"syncscope/gpu/experiment"
+	"syncscope/gpu/result"
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/workload"
+	"syncscope/gpu/workload/workloadtest"
+)
+
+const (
+	model = `op = "kernel", time = "10 ms"`
+	toCPU = `op = "download", size = "600 kB"`
+)
+
+func wrongFindings(r *result.Result) int {
+	return len(analysis.Hazards(r.Timeline))
+}
+
+func TestEachFixProvesItself(t *testing.T) {
+	tried := map[analysis.Fix]bool{}
+	for _, row := range []struct {
+		id       analysis.FindingID
+		want     experiment.Outcome
+		settings string
+		steps    []string
+	}{
+		{analysis.HiddenWait, experiment.WaitMoved, "", []string{model, toCPU}},
+		{analysis.StaleRead, experiment.WaitMoved, "", []string{model, toCPU + `, memory = "pinned", blocking = false, buffer = "b"`, `op = "read", buffer = "b"`}},
+		{analysis.PageableAsync, experiment.WaitMoved, "", []string{model, toCPU + `, blocking = false, buffer = "b"`, `op = "read", buffer = "b"`}},
+		{analysis.PinEachTime, experiment.Faster, "iterations = 3", []string{`op = "upload", size = "32 MB", memory = "pin-each-time"`}},
+		{analysis.FirstTouch, experiment.Faster, "", []string{`op = "download", size = "64 MiB", memory = "fresh"`}},
+		{analysis.FreeSyncs, experiment.Faster, "iterations = 4", []string{`op = "alloc", buffer = "b", size = 8`, model, `op = "free", buffer = "b"`, `op = "host", time = "5 ms"`}},
+		{analysis.SmallCopies, experiment.Faster, "", []string{`op = "upload", size = "1 kB", count = 100`, `op = "upload", size = 4`}},
+		{analysis.ReadbackInLoop, experiment.Faster, "iterations = 50", []string{`op = "kernel", time = "30 us"`, `op = "download", size = 4`}},
+		{analysis.NoOverlap, experiment.Faster, "iterations = 9", []string{`op = "upload", size = "64 MiB"`, model, `op = "download", size = "64 MiB"`, `op = "sync"`}},
+		{analysis.LaunchLimit, experiment.Faster, "", []string{`op = "kernel", time = "2 us", count = 500, host = "20 us"`}},
+		{analysis.KernelLimit, experiment.Faster, "items = 8", []string{model, `op = "kernel", kind = "matmul", size = "513x513 float32"`, toCPU}},
+		{analysis.DefaultStream, experiment.Faster, `blocking_streams = ["s"]`, []string{model + `, share = 0.5, stream = "s"`, model + ", share = 0.5"}},
+		{analysis.LaunchBlocking, experiment.Faster, "launch_blocking = true", []string{`op = "kernel", time = "20 us", count = 100`}},
+		{analysis.ColdStart, experiment.Faster, "cold = true", []string{model}},
+	} {
+		t.Run(string(row.id), func(t *testing.T) {
+			w := workloadtest.Parse(t, row.settings, row.steps...)
+			before := workloadtest.Simulate(t, w)
+			has := func(f analysis.Finding) bool { return f.ID == row.id }
+			finding := before.Breakdown.Findings[slices.IndexFunc(before.Breakdown.Findings, has)]
+			fixed, err := experiment.Apply(w, finding)
+			if err != nil {
+				t.Fatal(err)
+			}
+			tried[finding.Fix] = true
+			after := workloadtest.Simulate(t, fixed)
+			c := experiment.Compare(before, after)
+			if c.Outcome != row.want || wrongFindings(after) > 0 {
+				t.Errorf("%s %s (%s), with %d races; want %s", c.Headline, c.Detail, c.Outcome, wrongFindings(after), row.want)
+			}
+			if finding.Fix == analysis.HalveWork {
+				return // it does less work, which no saving counts
+			}
+			if slices.ContainsFunc(after.Breakdown.Findings, has) {
+				t.Errorf("the finding is still there: %+v", after.Breakdown.Findings)
+			}
+			if saved := c.Total.Before - c.Total.After; saved > finding.Saving+finding.Saving/20+10*time.Microsecond {
+				t.Errorf("the fix saved %v, but the finding promised %v at most", saved, finding.Saving)
+			}
+		})
+	}
+	for _, fix := range experiment.Fixes() {
+		if !tried[fix] || experiment.Label(fix) == "" {
+			t.Errorf("%s has no case or no label", fix)
+		}
+	}
+}
+
+func TestFixesKeepTheOriginalAndAddNoRace(t *testing.T) {
+	for seed := range 300 {
+		w := rapid.Custom(workloadtest.Any).Example(seed)
+		kept, before := w.Clone(), workloadtest.Simulate(t, w)
+		for _, finding := range before.Breakdown.Findings {
+			fixed, err := experiment.Apply(w, finding)
+			if !w.Equal(kept) {
+				t.Fatalf("seed %d: %s changed the original", seed, finding.Fix)
+			} else if err == nil && wrongFindings(workloadtest.Simulate(t, fixed)) > wrongFindings(before) {
+				t.Fatalf("seed %d: %s adds a race", seed, finding.Fix)
+			}
+		}
+	}
+}
+
+func TestHalfTheBatchCostsMoreForEachItem(t *testing.T) {
+	w := workloadtest.Parse(t, "items = 8", `op = "host", time = "2 ms"`, model, toCPU)
+	half, err := experiment.Apply(w, analysis.Finding{Fix: analysis.HalveWork})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := experiment.Compare(workloadtest.Simulate(t, w), workloadtest.Simulate(t, half))
+	if c.Latency.Relative() > -0.3 || c.PerItem.Relative() < 0.1 || !strings.Contains(c.Detail, "4 items instead of 8") {
+		t.Errorf("latency %s, per item %s: %s", c.Latency, c.PerItem, c.Detail)
+	}
+}
+
+func TestNoiseDecides(t *testing.T) {
+	run := func(length string, spread time.Duration) *result.Result {
+		r := workloadtest.Simulate(t, workloadtest.Parse(t, "", `op = "host", time = "`+length+`"`))
+		r.Walls = []time.Duration{r.Breakdown.Wall - spread, r.Breakdown.Wall, r.Breakdown.Wall + spread}
+		return r
+	}
+	for want, c := range map[experiment.Outcome]experiment.Comparison{
+		experiment.CannotTell: experiment.Compare(run("100 ms", 3*time.Millisecond), run("95 ms", 3*time.Millisecond)),
+		experiment.Faster:     experiment.Compare(run("100 ms", time.Millisecond), run("95 ms", time.Millisecond)),
+		experiment.Slower:     experiment.Compare(run("100 ms", 0), run("102 ms", 0)),
+		experiment.Same:       experiment.Compare(run("100 ms", 0), run("100.5 ms", 0)),
+	} {
+		if c.Outcome != want || c.Warning != "" {
+			t.Errorf("%s %s is %s, want %s", c.Headline, c.Warning, c.Outcome, want)
+		}
+	}
+	measured := run("100 ms", 0)
+	measured.Timeline.Source.Origin = timeline.Measured
+	if c := experiment.Compare(run("100 ms", 0), measured); !strings.Contains(c.Warning, "simulated") {
+		t.Errorf("a simulation is compared with a measurement, with the warning %q", c.Warning)
+	}
+}
+
+func TestSweep(t *testing.T) {
+	w, runs := workloadtest.Parse(t, "", model, toCPU), 0
+	run := func(_ context.Context, w workload.Workload) (*result.Result, error) {
+		runs++
+		return workloadtest.Simulate(t, w), nil
+	}
+	sizes := experiment.Variation{Step: 1, Field: workload.FieldSize, Values: []string{"1 MB", "100 MB", " 200 MB"}}
+	sweep, err := sizes.Run(t.Context(), w, run)
+	if want := "The verdict flips from kernel-bound to copy-bound at 200 MB."; err != nil || sweep.Headline != want {
+		t.Fatalf("got %+v, %v; want %q", sweep, err, want)
+	}
+	runs, sizes.Values[2] = 0, "200 parsecs"
+	if _, err := sizes.Run(t.Context(), w, run); err == nil || !strings.Contains(err.Error(), "step 2 (download), size") || runs > 0 {
+		t.Errorf("a bad last value gives %v after %d runs", err, runs)
+	}
+}
