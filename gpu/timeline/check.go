@@ -23,6 +23,11 @@ func (t *Timeline) Check() error {
 			return fmt.Errorf("stream %d is on an unknown device", i)
 		}
 	}
+	for i, named := range t.Ranges {
+		if !within(named.Thread, len(t.Threads)) || !plausible(named.Start, named.End) {
+			return fmt.Errorf("range %d has impossible times or an unknown thread", i)
+		}
+	}
 	return errors.Join(t.checkCalls(), t.checkActivities(), t.checkOrdering())
 }
 

@@ -7,6 +7,8 @@
 package timeline
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -22,11 +24,12 @@ type Timeline struct {
 	Devices    []string   `json:"devices"`
 	Streams    []Stream   `json:"streams"`
 	Buffers    []string   `json:"buffers,omitempty"`
-	Names      []string   `json:"names,omitempty"` // kernel and API names; index 0 is "" where there are any
-	Calls      []Call     `json:"calls"`           // in start order on each thread, where they never overlap
-	Activities []Activity `json:"activities"`      // in stream order on each stream
-	Links      []Link     `json:"links,omitempty"` // in call order
-	Joins      []Join     `json:"joins,omitempty"` // in activity order
+	Names      []string   `json:"names,omitempty"`  // kernel and API names; index 0 is "" where there are any
+	Calls      []Call     `json:"calls"`            // in start order on each thread, where they never overlap
+	Activities []Activity `json:"activities"`       // in stream order on each stream
+	Links      []Link     `json:"links,omitempty"`  // in call order
+	Joins      []Join     `json:"joins,omitempty"`  // in activity order
+	Ranges     []Range    `json:"ranges,omitempty"` // a trace's steps and annotations, in start order
 }
 
 // Origin says how far a timeline's numbers can be trusted.
@@ -117,6 +120,16 @@ type Join struct {
 	Activity int32 `json:"activity"`
 	After    int32 `json:"after"`
 	Implicit bool  `json:"implicit,omitempty"` // the legacy default stream's doing, not an event's
+	Inferred bool  `json:"inferred,omitempty"` // guessed from timing, where a trace does not say
+}
+
+// Range is a stretch of time that the traced program named.
+type Range struct {
+	Name   string        `json:"name"`
+	Start  time.Duration `json:"start_ns"`
+	End    time.Duration `json:"end_ns"`
+	Thread int32         `json:"thread,omitempty"`
+	Step   bool          `json:"step,omitempty"` // one pass of the program's loop: a profiler step
 }
 
 // Extent is the span from the first recorded moment to the last.
@@ -143,4 +156,19 @@ func (t *Timeline) Label(step int32) string {
 		return "work with no recorded launch"
 	}
 	return t.Steps[step].Label
+}
+
+// NamedRanges returns Ranges with those that share a name numbered: "step #2".
+func (t *Timeline) NamedRanges() []Range {
+	total, seen := map[string]int{}, map[string]int{}
+	for _, named := range t.Ranges {
+		total[named.Name]++
+	}
+	all := slices.Clone(t.Ranges)
+	for i, named := range all {
+		if seen[named.Name]++; total[named.Name] > 1 {
+			all[i].Name = fmt.Sprintf("%s #%d", named.Name, seen[named.Name])
+		}
+	}
+	return all
 }

@@ -1,0 +1,147 @@
+package capture
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"syncscope/gpu/timeline"
+)
+
+// slowCall is the length from which a query or a setting is worth a row of its own.
+const slowCall = time.Millisecond
+
+// call is an API call that matters, with all that is learnt about it.
+type call struct {
+	Call
+	first, last int32 // its Work, or none
+	sync        int32 // in Syncs, or none
+	op          int32 // the region that it is part of, or none
+	site        int32
+	annotation  int32 // the name of the innermost one, or 0
+	place       int32
+	row         int32 // in the timeline
+	api         api
+	returns     timeline.Returns
+	async       bool
+	backward    bool // made by autograd
+	startup     bool
+	ownWait     bool // a launch that waits for its own kernel
+	joined      bool // a sync that is now part of the copy before it
+}
+
+// pairCalls keeps the calls that matter, makes them disjoint, and finds their work.
+func (b *builder) pairCalls() {
+	leaders := make(map[Correlation]int32, len(b.Work)) // the first Work of each
+	for i := len(b.Work) - 1; i >= 0; i-- {
+		leaders[b.Work[i].Correlation] = int32(i)
+	}
+	delete(leaders, 0)
+	syncs := make(map[Correlation]int32, len(b.Syncs))
+	for i, sync := range b.Syncs {
+		syncs[sync.Correlation] = int32(i)
+	}
+
+	b.issuer = slices.Repeat([]int32{none}, len(b.Work))
+	b.recorded = map[Correlation]time.Duration{}
+	apis := b.selectCalls(leaders)
+	b.calls = make([]call, 0, len(b.Calls))
+	for _, raw := range b.Calls {
+		at := b.addCall(raw, apis[raw.Name])
+		if leader, issues := leaders[raw.Correlation]; issues {
+			b.issuer[leader] = at
+		} else if sync, known := syncs[raw.Correlation]; known && raw.Correlation != 0 {
+			b.calls[at].sync = sync
+		} else if apis[raw.Name] == apiRecord {
+			b.recorded[raw.Correlation] = raw.Start
+		}
+	}
+	b.Calls = nil
+	for i := range int32(len(b.Work)) {
+		if leader, known := leaders[b.Work[i].Correlation]; known && b.issuer[leader] != none {
+			b.issuer[i] = b.issuer[leader]
+			b.calls[b.issuer[i]].issue(i, b.Work[i].Kind)
+		}
+	}
+	b.splitByThread()
+}
+
+// selectCalls drops quick queries, sorts the rest, and returns the meaning of each name.
+func (b *builder) selectCalls(issuing map[Correlation]int32) map[int32]api {
+	apis := map[int32]api{}
+	b.Calls = slices.DeleteFunc(b.Calls, func(c Call) bool {
+		meaning, known := apis[c.Name]
+		if !known {
+			meaning = apiOf(b.text(c.Name))
+			apis[c.Name] = meaning
+		}
+		if meaning > apiSetup || c.length() >= slowCall {
+			return false
+		}
+		_, issues := issuing[c.Correlation]
+		return !issues
+	})
+	slices.SortFunc(b.Calls, func(x, y Call) int {
+		if x.Thread != y.Thread {
+			return cmp.Compare(x.Thread, y.Thread)
+		} else if x.Start != y.Start {
+			return cmp.Compare(x.Start, y.Start)
+		}
+		return cmp.Or(cmp.Compare(x.Correlation, y.Correlation), cmp.Compare(y.End, x.End))
+	})
+	return apis
+}
+
+// addCall folds a driver call into the runtime call around it.
+func (b *builder) addCall(raw Call, meaning api) int32 {
+	if last := len(b.calls) - 1; last >= 0 && b.calls[last].Thread == raw.Thread && raw.Start < b.calls[last].End {
+		outer := &b.calls[last]
+		if raw.End <= outer.End {
+			if meaning == apiLoad {
+				b.Overheads = append(b.Overheads, Overhead{raw.Span, raw.Thread, ModuleLoading})
+			} else if outer.api == apiOther {
+				outer.api = meaning
+			}
+			return int32(last)
+		}
+		raw.Start = outer.End
+	}
+	b.calls = append(b.calls, call{Call: raw, api: meaning, first: none, last: none, sync: none, op: none})
+	return int32(len(b.calls) - 1)
+}
+
+// issue notes a call's work, which also tells what an unknown function does.
+func (c *call) issue(work int32, kind timeline.ActivityKind) {
+	if c.first == none {
+		c.first = work
+	}
+	c.last = work
+	if c.api == apiOther && kind.IsTransfer() {
+		c.api = apiCopyAsync
+	} else if c.api == apiOther {
+		c.api = apiLaunch
+	}
+}
+
+func (b *builder) splitByThread() {
+	b.byThread = make([][]call, len(b.threads.rows))
+	for from, to := 0, 0; from < len(b.calls); from = to {
+		thread := b.calls[from].Thread
+		for to < len(b.calls) && b.calls[to].Thread == thread {
+			to++
+		}
+		b.byThread[thread] = b.calls[from:to]
+	}
+}
+
+func (b *builder) process(thread int32) int64 { return b.threads.rows[thread].Process }
+
+// streamOf is the stream that a call is known to use, or none.
+func (b *builder) streamOf(c *call) int32 {
+	if c.first != none {
+		return b.Work[c.first].Stream
+	} else if c.sync != none && c.api != apiDeviceSync {
+		return b.Syncs[c.sync].Stream
+	}
+	return none
+}

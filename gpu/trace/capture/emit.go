@@ -1,0 +1,248 @@
+package capture
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+	"time"
+
+	"syncscope/gpu/timeline"
+)
+
+// Labels of time that is no call of the user's.
+const (
+	backwardLabel = "backward (on the autograd thread)"
+	overheadLabel = "profiler overhead"
+)
+
+// emitter writes the rows of one thread.
+type emitter struct {
+	linker
+	thread   int32 // in the capture
+	row      int32 // in the timeline
+	passes   []time.Duration
+	cursor   time.Duration
+	backward []Span // when autograd launched for this thread
+	names    *table[string]
+}
+
+func (b *builder) emit() {
+	names := &table[string]{}
+	names.add("")
+	threads := b.listThreads()
+	b.out.Calls = make([]timeline.Call, 0, 3*len(b.calls))
+	// Autograd's threads come first: the thread that called backward spends that time launching too.
+	backward := map[int64][]Span{}
+	for _, autograd := range []bool{true, false} {
+		for row, thread := range threads {
+			if b.isAutograd(thread) != autograd {
+				continue
+			}
+			process, from := b.process(thread), len(b.out.Calls)
+			e := emitter{linker: linker{builder: b, current: none}, thread: thread, row: int32(row), passes: b.passes[process], names: names}
+			if !autograd {
+				e.backward, backward[process] = backward[process], nil
+				slices.SortFunc(e.backward, func(x, y Span) int { return cmp.Compare(x.Start, y.Start) })
+			}
+			if e.emitThread(); autograd {
+				backward[process] = append(backward[process], launching(b.out.Calls[from:])...)
+			}
+		}
+	}
+	b.emitWork(names)
+	b.out.Steps, b.out.Names, b.out.Joins = b.steps(), names.rows, b.joins()
+}
+
+func (b *builder) isAutograd(thread int32) bool {
+	count := 0
+	for i := range b.byThread[thread] {
+		if b.byThread[thread][i].backward {
+			count++
+		}
+	}
+	return count > len(b.byThread[thread])/10*9
+}
+
+// listThreads names the threads that made calls: in each process, the one that ran the loop comes first.
+func (b *builder) listThreads() (threads []int32) {
+	weight := make([]int, len(b.byThread))
+	for thread, calls := range b.byThread {
+		if weight[thread] = len(calls); len(calls) > 0 {
+			threads = append(threads, int32(thread))
+		}
+	}
+	for _, r := range b.out.Ranges {
+		if r.Step {
+			weight[r.Thread] = MaxEvents
+		}
+	}
+	slices.SortStableFunc(threads, func(x, y int32) int {
+		return cmp.Or(cmp.Compare(b.process(x), b.process(y)), cmp.Compare(weight[y], weight[x]))
+	})
+	rows := make([]int32, len(b.byThread)) // a range of a thread with no calls goes to the first
+	for row, thread := range threads {
+		id := b.threads.rows[thread]
+		name := fmt.Sprintf("thread %d", id.Thread)
+		if b.process(threads[0]) != b.process(threads[len(threads)-1]) {
+			name += fmt.Sprintf(" of process %d", id.Process)
+		}
+		if b.isAutograd(thread) {
+			name += " (autograd)"
+		}
+		rows[thread], b.out.Threads = int32(row), append(b.out.Threads, name)
+	}
+	if len(threads) == 0 {
+		b.out.Threads = []string{"no recorded thread"}
+	}
+	for i := range b.out.Ranges {
+		b.out.Ranges[i].Thread = rows[b.out.Ranges[i].Thread]
+	}
+	return threads
+}
+
+// launching merges the time in which calls issued work without blocking.
+func launching(calls []timeline.Call) (spans []Span) {
+	const bookkeeping = 200 * time.Microsecond // the engine's, between two nodes
+	interrupted := true
+	for i := range calls {
+		call := &calls[i]
+		switch {
+		case call.Returns != timeline.AtOnce || call.Kind > timeline.Framework:
+			interrupted = true
+		case !interrupted && call.Start-spans[len(spans)-1].End <= bookkeeping:
+			spans[len(spans)-1].End = call.End
+		default:
+			spans, interrupted = append(spans, Span{call.Start, call.End}), false
+		}
+	}
+	return spans
+}
+
+func (e *emitter) emitThread() {
+	calls := e.byThread[e.thread]
+	for i := range calls {
+		c := &calls[i]
+		around := c.Span
+		if c.op != none {
+			around = Span{min(c.Start, e.Regions[c.op].Start), max(c.End, e.Regions[c.op].End)}
+		}
+		if i+1 < len(calls) {
+			next := &calls[i+1]
+			if around.End = min(around.End, next.Start); next.op != none && next.op != c.op {
+				around.End = min(around.End, e.Regions[next.op].Start)
+			}
+		}
+		if !c.joined {
+			e.emitBackward(around.Start)
+			e.emitFramework(Span{around.Start, c.Start}, c.place)
+			e.emitCall(c)
+		}
+		e.emitFramework(Span{c.End, around.End}, c.place)
+	}
+	if len(e.backward) > 0 {
+		e.emitBackward(slices.MaxFunc(e.backward, func(x, y Span) int { return cmp.Compare(x.End, y.End) }).End)
+	}
+}
+
+// add writes a row from the cursor or its start, whichever is later.
+func (e *emitter) add(span Span, kind timeline.CallKind, step int32) *timeline.Call {
+	start := max(span.Start, e.cursor)
+	e.cursor = max(span.End, start)
+	e.out.Calls = append(e.out.Calls, timeline.Call{Start: start, End: e.cursor, Kind: kind, Step: step, Thread: e.row,
+		Iteration: int32(max(upTo(e.passes, start)-1, 0)), Stream: none, Buffer: none})
+	return &e.out.Calls[len(e.out.Calls)-1]
+}
+
+func (e *emitter) fill(span Span, kind timeline.CallKind, step int32) {
+	if span.End > max(span.Start, e.cursor) {
+		e.add(span, kind, step)
+	}
+}
+
+func (e *emitter) emitBackward(until time.Duration) {
+	for len(e.backward) > 0 && e.backward[0].Start < until {
+		span := e.backward[0]
+		e.fill(Span{span.Start, min(span.End, until)}, timeline.Framework, e.places.add(place{label: e.Name(backwardLabel)}))
+		if span.End > until {
+			return
+		}
+		e.backward = e.backward[1:]
+	}
+}
+
+// overheadsIn may hold other threads' too; see concerns.
+func (e *emitter) overheadsIn(span Span) []Overhead {
+	from := sort.Search(len(e.Overheads), func(i int) bool { return e.Overheads[i].Start >= span.Start })
+	to := from
+	for to < len(e.Overheads) && e.Overheads[to].Start < span.End {
+		to++
+	}
+	return e.Overheads[from:to]
+}
+
+func (e *emitter) concerns(o Overhead, span Span) bool {
+	return o.End <= span.End && (o.Thread == none || o.Thread == e.thread)
+}
+
+func (e *emitter) emitOverhead(o Overhead, step int32) {
+	if o.Kind == ModuleLoading {
+		e.fill(o.Span, timeline.Startup, step)
+	} else {
+		e.fill(o.Span, timeline.Work, e.places.add(place{label: e.Name(overheadLabel), added: true}))
+	}
+}
+
+func (e *emitter) emitFramework(span Span, step int32) {
+	if span.End <= span.Start {
+		return
+	}
+	for _, o := range e.overheadsIn(span) {
+		if e.concerns(o, span) && o.Kind != QueueFull {
+			e.fill(Span{span.Start, o.Start}, timeline.Framework, step)
+			e.emitOverhead(o, step)
+		}
+	}
+	e.fill(span, timeline.Framework, step)
+}
+
+// emitCall splits off overhead, which comes before a call does its job. One in
+// the middle of a blocking call is another thread's, or changes nothing.
+func (e *emitter) emitCall(c *call) {
+	for _, o := range e.overheadsIn(c.Span) {
+		switch {
+		case !e.concerns(o, c.Span) || c.startup:
+		case o.Kind == QueueFull:
+			if c.api == apiLaunch && c.first != none {
+				c.returns = timeline.WhenDone
+			}
+		case c.returns == timeline.AtOnce || o.Start-max(c.Start, e.cursor) <= skew:
+			e.emitOverhead(Overhead{Span: Span{c.Start, o.End}, Kind: o.Kind}, c.place)
+		}
+	}
+	c.row = int32(len(e.out.Calls))
+	row := e.add(c.Span, c.kind(), c.place)
+	row.Name, row.Stream, row.Returns, row.Async = e.names.add(e.text(c.Name)), e.streamOf(c), c.returns, c.async
+	if c.returns != timeline.AtOnce {
+		e.out.Links = append(e.out.Links, e.link(c)...)
+	}
+	if c.first != none {
+		e.current = row.Stream
+	}
+}
+
+func (b *builder) emitWork(names *table[string]) {
+	renamed := make([]int32, len(b.names.rows))
+	b.out.Activities = make([]timeline.Activity, len(b.Work))
+	for i := range b.Work {
+		w := &b.Work[i]
+		if renamed[w.Name] == 0 {
+			renamed[w.Name] = names.add(b.text(w.Name))
+		}
+		b.out.Activities[i] = timeline.Activity{Start: w.Start, End: w.End, Bytes: w.Bytes, Call: none, Step: none,
+			Stream: w.Stream, Name: renamed[w.Name], Kind: w.Kind, Memory: w.Memory}
+		if issuer := b.issuer[i]; issuer != none && !b.calls[issuer].joined {
+			b.out.Activities[i].Call, b.out.Activities[i].Step = b.calls[issuer].row, b.calls[issuer].place
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package capture
+
+import "strings"
+
+// api is what an API function does.
+type api uint8
+
+const (
+	apiOther api = iota // queries and settings
+	apiSetup            // quick, unless it has to create the context or load code
+	apiLoad
+	apiLaunch
+	apiCopy
+	apiCopyAsync
+	apiStreamSync
+	apiEventSync
+	apiDeviceSync
+	apiRecord
+	apiWait
+	apiAlloc
+	apiFree
+)
+
+// apiRules are tried in order on a name without its "cuda", "cu" or "hip".
+var apiRules = []struct {
+	api      api
+	prefixes []string
+}{
+	{apiLaunch, []string{"Launch", "GraphLaunch", "ModuleLaunch", "ExtLaunch", "ExtModuleLaunch", "HccModuleLaunch", "Memset"}},
+	{apiCopy, []string{"Memcpy"}},
+	{apiStreamSync, []string{"StreamSynchronize"}},
+	{apiEventSync, []string{"EventSynchronize"}},
+	{apiDeviceSync, []string{"DeviceSynchronize", "CtxSynchronize", "ThreadSynchronize"}},
+	{apiRecord, []string{"EventRecord"}},
+	{apiWait, []string{"StreamWaitEvent"}},
+	{apiAlloc, []string{"FreeAsync", "MemFreeAsync", "Malloc", "HostAlloc", "HostMalloc", "HostRegister", "ExtMalloc",
+		"MemAlloc", "MemHostAlloc", "MemHostRegister", "MemCreate", "MemMap", "MemSetAccess", "MemRelease"}},
+	{apiFree, []string{"Free", "MemFree", "HostFree", "HostUnregister", "MemHostUnregister", "MemUnmap"}},
+	{apiLoad, []string{"Init", "CtxCreate", "ModuleLoad", "LibraryLoad", "Link"}},
+	{apiSetup, []string{"StreamCreate", "Func", "Kernel", "Module", "Library", "GetDevice", "SetDevice", "Device", "Driver",
+		"GetSymbol", "GetFunc", "Occupancy", "GraphInstantiate", "MemGetInfo"}},
+}
+
+func apiOf(name string) api {
+	for _, family := range []string{"cuda", "cu", "hip"} {
+		if rest, found := strings.CutPrefix(name, family); found {
+			name = rest
+			break
+		}
+	}
+	for _, rule := range apiRules {
+		for _, prefix := range rule.prefixes {
+			if !strings.HasPrefix(name, prefix) {
+				continue
+			} else if rule.api == apiCopy && strings.Contains(name, "Async") {
+				return apiCopyAsync
+			}
+			return rule.api
+		}
+	}
+	return apiOther
+}
+
+func (a api) copies() bool { return a == apiCopy || a == apiCopyAsync }
+func (a api) syncs() bool  { return a == apiStreamSync || a == apiEventSync || a == apiDeviceSync }
+
+const backwardNode = "autograd::engine::evaluate_function: "
+
+// OpRegion tells PyTorch's operators from the code around them by name. Any
+// other name is of the kind given, since old profilers and NVTX record
+// operators and the user's annotations alike.
+func OpRegion(name string, otherwise RegionKind) (string, RegionKind) {
+	if node, found := strings.CutPrefix(name, backwardNode); found {
+		return node, Wrapper
+	}
+	namespace, _, qualified := strings.Cut(name, "::")
+	switch {
+	case strings.ContainsAny(name, " #"):
+		return name, otherwise
+	case isBackward(name) || strings.HasPrefix(name, "torch::autograd::") || strings.HasPrefix(name, "triton_"):
+		return name, Wrapper
+	case namespace == "aten" || namespace == "c10d" || (qualified && otherwise == Wrapper):
+		return name, Op
+	}
+	return name, otherwise
+}
+
+// isBackward recognizes autograd's nodes, such as AddmmBackward0.
+func isBackward(name string) bool {
+	node := strings.TrimRight(name, "0123456789")
+	return (node != "Backward" && strings.HasSuffix(node, "Backward")) || name == "torch::autograd::AccumulateGrad"
+}
+
+// OverheadOf reads the name of one of CUPTI's overhead records.
+func OverheadOf(name string) OverheadKind {
+	switch name = strings.ToLower(name); {
+	case strings.Contains(name, "command buffer full"):
+		return QueueFull
+	case strings.Contains(name, "module loading") || strings.Contains(name, "function loading") || strings.Contains(name, "compiler"):
+		return ModuleLoading
+	}
+	return Profiler
+}

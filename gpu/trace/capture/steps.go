@@ -1,0 +1,138 @@
+package capture
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+	"time"
+
+	"syncscope/gpu/timeline"
+)
+
+const profilerStep = "ProfilerStep#"
+
+// family is the annotations of one thread that share a name, but for a number at its end.
+type family struct {
+	name    string
+	members []Region
+	total   time.Duration
+	nested  bool // inside another annotation that repeats
+}
+
+func (f *family) reach() Span { return Span{f.members[0].Start, f.members[len(f.members)-1].End} }
+
+// findSteps lists the annotations as ranges, and finds the passes of each process's loop.
+func (b *builder) findSteps() {
+	slices.SortFunc(b.Regions, func(x, y Region) int {
+		if x.Thread != y.Thread {
+			return cmp.Compare(x.Thread, y.Thread)
+		} else if x.Start != y.Start {
+			return cmp.Compare(x.Start, y.Start)
+		}
+		return cmp.Compare(y.End, x.End)
+	})
+	families := b.families()
+	byProcess := map[int64][]*family{}
+	for _, f := range families {
+		process := b.process(f.members[0].Thread)
+		byProcess[process] = append(byProcess[process], f)
+	}
+	b.passes = map[int64][]time.Duration{}
+	for _, f := range families {
+		process := b.process(f.members[0].Thread)
+		if peers, first := byProcess[process]; first {
+			b.addRanges(process, peers)
+			delete(byProcess, process)
+		}
+	}
+	slices.SortStableFunc(b.out.Ranges, func(x, y timeline.Range) int { return cmp.Or(cmp.Compare(x.Start, y.Start), cmp.Compare(y.End, x.End)) })
+}
+
+func (b *builder) families() (all []*family) {
+	type key struct {
+		thread int32
+		name   string
+	}
+	byKey := map[key]*family{}
+	familyOf := func(r Region) *family {
+		k := key{r.Thread, strings.TrimRight(b.text(r.Name), "0123456789")}
+		if byKey[k] == nil {
+			byKey[k] = &family{name: k.name}
+			all = append(all, byKey[k])
+		}
+		return byKey[k]
+	}
+	var annotations []Region
+	for _, r := range b.Regions {
+		if r.Kind == Annotation {
+			f := familyOf(r)
+			f.members, f.total, annotations = append(f.members, r), f.total+r.length(), append(annotations, r)
+		}
+	}
+	outer := Region{Thread: none}
+	for _, r := range annotations {
+		if f := familyOf(r); r.Thread == outer.Thread && r.Start < outer.End {
+			f.nested = true
+		} else if len(f.members) > 1 {
+			outer = r
+		}
+	}
+	return all
+}
+
+// loopMarker picks the family that begins each pass: the profiler's steps, or
+// else the first of those that repeat as often as the longest one does.
+func loopMarker(families []*family) (marker *family) {
+	if at := slices.IndexFunc(families, func(f *family) bool { return f.name == profilerStep }); at >= 0 {
+		return families[at]
+	}
+	repeating := slices.DeleteFunc(slices.Clone(families), func(f *family) bool {
+		return f.nested || len(f.members) < 2 || strings.HasPrefix(strings.ToLower(f.name), "nccl")
+	})
+	if len(repeating) == 0 {
+		return nil
+	}
+	marker = slices.MaxFunc(repeating, func(x, y *family) int { return cmp.Compare(x.total, y.total) })
+	for _, f := range repeating {
+		if len(f.members) == len(marker.members) && f.members[0].Start < marker.members[0].Start {
+			marker = f
+		}
+	}
+	return marker
+}
+
+func (b *builder) addRanges(process int64, families []*family) {
+	marker := loopMarker(families)
+	// A marker that fills its loop is the step itself; another only shows where steps begin.
+	fills := marker != nil && (marker.name == profilerStep || marker.total >= marker.reach().length()/4*3)
+	for _, f := range families {
+		for _, r := range f.members {
+			b.out.Ranges = append(b.out.Ranges,
+				timeline.Range{Name: b.text(r.Name), Start: r.Start, End: r.End, Thread: r.Thread, Step: fills && f == marker})
+		}
+	}
+	if marker == nil {
+		return
+	}
+	for i, r := range marker.members {
+		b.passes[process] = append(b.passes[process], r.Start)
+		if fills {
+			continue
+		}
+		end := r.End
+		if i+1 < len(marker.members) {
+			end = marker.members[i+1].Start
+		} else if calls := b.byThread[r.Thread]; len(calls) > 0 {
+			end = max(end, calls[len(calls)-1].End)
+		}
+		b.out.Ranges = append(b.out.Ranges,
+			timeline.Range{Name: fmt.Sprintf("iteration %d", i+1), Start: r.Start, End: end, Thread: r.Thread, Step: true})
+	}
+}
+
+// upTo is how many of the sorted times are no later than t.
+func upTo(times []time.Duration, t time.Duration) int {
+	return sort.Search(len(times), func(i int) bool { return times[i] > t })
+}

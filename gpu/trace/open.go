@@ -1,0 +1,166 @@
+// Package trace opens the user's own recordings, and saved results, as analysed
+// results. It also offers the ranges to choose from (ranges.go); package standin
+// turns one into a workload.
+//
+// A new trace format is a package that fills a capture.Capture, and a line in formats.
+package trace
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"syncscope/gpu/analysis"
+	"syncscope/gpu/result"
+	"syncscope/gpu/trace/capture"
+	"syncscope/gpu/trace/nsight"
+	"syncscope/gpu/trace/pytorch"
+)
+
+// Progress hears how far opening has got, from 0 to 1, on the goroutine that opens.
+type Progress func(stage string, fraction float64)
+
+// format is a kind of file, known by its first bytes.
+type format struct {
+	matches func(start []byte) bool
+	open    func(*source) (*result.Result, error)
+}
+
+var formats = []format{
+	{isSavedResult, func(s *source) (*result.Result, error) { return result.Decode(s) }},
+	{isJSON, imported(func(s *source) (*capture.Capture, error) { return pytorch.Read(s) })},
+	{startsWith("SQLite format 3\x00"), imported(readNsight)},
+	{startsWith("NVIDIA Tegra Profiler Report"), refused(errNsysReport)},
+	{startsWith("PK\x03\x04", "BZh", "\x28\xb5\x2f\xfd", "7z\xbc\xaf"), refused(errArchive)},
+	{isTar, refused(errArchive)},
+}
+
+var (
+	errNsysReport = errors.New("this is an Nsight Systems report, which only Nsight can read. " +
+		"Export it, and open the .sqlite file: nsys export --type sqlite REPORT.nsys-rep")
+	errArchive = errors.New("this is an archive: unpack it, and open the trace inside")
+	errUnknown = errors.New("this is not a PyTorch trace (.json, .json.gz), an Nsight Systems export (.sqlite) or a result saved by SyncScope")
+)
+
+// Extensions lists the endings of the files that Open reads, for a file dialog.
+func Extensions() []string {
+	return []string{".json", ".gz", ".xz", ".sqlite", ".sqlite3", ".db", ".nsys-rep"}
+}
+
+// Recognize reports whether a file, given its name and first bytes, is one for
+// Open to read or to explain its refusal of. A workload or a profile is not.
+func Recognize(path string, start []byte) bool {
+	return slices.Contains(Extensions(), extension(path)) || extension(path) == ".qdrep" || isCompressed(start) ||
+		slices.ContainsFunc(formats, func(f format) bool { return f.matches(start) })
+}
+
+// Open reads a trace or a saved result, whichever the content is, and never
+// writes to it. A trace comes in its default range. Progress may be nil.
+func Open(ctx context.Context, path string, progress Progress) (*result.Result, error) {
+	if progress == nil {
+		progress = func(string, float64) {}
+	}
+	s, err := openSource(ctx, path, progress)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	return s.open()
+}
+
+func (s *source) open() (*result.Result, error) {
+	start, err := s.start()
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range formats {
+		if f.matches(start) {
+			return f.open(s)
+		}
+	}
+	switch {
+	case len(bytes.TrimSpace(start)) == 0:
+		return nil, cmp.Or(s.blank(), errUnknown)
+	case extension(s.path) == ".nsys-rep" || extension(s.path) == ".qdrep":
+		return nil, errNsysReport
+	}
+	return nil, errUnknown
+}
+
+func startsWith(signatures ...string) func([]byte) bool {
+	return func(start []byte) bool {
+		return slices.ContainsFunc(signatures, func(s string) bool { return bytes.HasPrefix(start, []byte(s)) })
+	}
+}
+
+// jsonStart tells an array from a TOML table, which also opens with a bracket.
+var jsonStart = regexp.MustCompile(`^(\x{FEFF})?\s*(\{|\[\s*([^\[a-zA-Z\s]|$|\[\s*[^a-zA-Z\s]))`)
+
+func isJSON(start []byte) bool { return jsonStart.Match(start) }
+
+// isSavedResult is not misled by a trace whose names happen to hold a result's words.
+func isSavedResult(start []byte) bool {
+	return result.Recognize(start) && !bytes.Contains(start, []byte(`"traceEvents"`)) && !bytes.Contains(start, []byte(`"ph"`)) &&
+		!bytes.HasPrefix(start, []byte("SQLite")) && bytes.ContainsRune(start, '{')
+}
+
+func isTar(start []byte) bool {
+	const at = 257
+	return len(start) > at && bytes.HasPrefix(start[at:], []byte("ustar"))
+}
+
+func refused(why error) func(*source) (*result.Result, error) {
+	return func(*source) (*result.Result, error) { return nil, why }
+}
+
+func readNsight(s *source) (*capture.Capture, error) {
+	if !s.seekable {
+		return nil, errors.New("an SQLite file can only be read as a plain file on disk: unpack or save it first")
+	}
+	return nsight.Read(s.ctx, s.path, s.reportReading)
+}
+
+func imported(read func(*source) (*capture.Capture, error)) func(*source) (*result.Result, error) {
+	return func(s *source) (*result.Result, error) {
+		recorded, err := read(s)
+		if err != nil {
+			return nil, err
+		}
+		s.progress("Following the waits", readingShare)
+		t, warnings, err := recorded.Timeline(s.ctx)
+		if err != nil {
+			return nil, err
+		}
+		s.progress("Analysing", (1+readingShare)/2)
+		r := &result.Result{Title: title(s.path), Warnings: warnings, Timeline: t, Analysis: analysis.New(t)}
+		if err := s.ctx.Err(); err != nil {
+			return nil, err
+		}
+		return Within(r, DefaultRange(t)), nil
+	}
+}
+
+// handlerName is how tensorboard_trace_handler names a file: after the host.
+var handlerName = regexp.MustCompile(`_\d+\.\d{10,}\.pt\.trace\.json`)
+
+func title(path string) string {
+	if name := filepath.Base(path); !handlerName.MatchString(name) {
+		return name
+	}
+	return "PyTorch trace"
+}
+
+// blank says that the file is empty, unless something follows the white space that it starts with.
+func (s *source) blank() error {
+	const enough = 1 << 20
+	content, err := io.ReadAll(io.LimitReader(s, enough))
+	if err == nil && len(content) < enough && len(bytes.TrimSpace(content)) == 0 {
+		return errors.New("the file is empty")
+	}
+	return err
+}

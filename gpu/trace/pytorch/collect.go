@@ -1,0 +1,235 @@
+package pytorch
+
+import (
+	"bytes"
+	"math"
+	"strings"
+
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/trace/capture"
+)
+
+// category is what an event stands for.
+type category uint8
+
+const (
+	ignored category = iota
+	operator
+	annotation
+	function
+	apiCall
+	kernel
+	transfer
+	memset
+	syncRecord
+	overhead
+	categories
+)
+
+func categoryOf(name []byte) category {
+	switch string(name) {
+	case "cpu_op", "Operator", "operator":
+		return operator
+	case "user_annotation":
+		return annotation
+	case "python_function":
+		return function
+	case "cuda_runtime", "cuda_driver", "Runtime", "runtime":
+		return apiCall
+	case "kernel", "Kernel":
+		return kernel
+	case "gpu_memcpy", "Memcpy", "memcpy":
+		return transfer
+	case "gpu_memset", "Memset", "memset":
+		return memset
+	case "cuda_sync":
+		return syncRecord
+	case "overhead":
+		return overhead
+	}
+	if unescaped := plain(name); len(unescaped) < len(name) {
+		return categoryOf(unescaped)
+	}
+	return ignored
+}
+
+// meaning is what a name says, worked out once.
+type meaning struct {
+	name     int32
+	region   capture.RegionKind
+	activity timeline.ActivityKind
+	memory   timeline.Memory
+	overhead capture.OverheadKind
+	unsure   bool // an op that is the user's annotation, in a trace with no category for those
+}
+
+// collector files events in a capture. A trace is one process, whatever its pids say.
+type collector struct {
+	*capture.Capture
+	meanings   [categories]map[string]meaning
+	unsure     []int // in Regions
+	lastThread []byte
+	thread     int32
+	recognized bool
+	annotated  bool
+	rocm       bool
+}
+
+func newCollector() collector {
+	c := collector{Capture: capture.New(), thread: timeline.None}
+	for i := range c.meanings {
+		c.meanings[i] = map[string]meaning{}
+	}
+	return c
+}
+
+// add reports false for an event that should have a time and has none.
+func (c *collector) add(e *event) bool {
+	if string(e.phase) != "X" && (len(e.phase) <= 1 || unescape(e.phase) != "X") {
+		return true
+	}
+	kind := categoryOf(e.category)
+	if kind == ignored || (kind == function && bytes.HasPrefix(e.name, []byte("<built-in"))) {
+		c.recognized = c.recognized || string(e.process) == "CPU functions" // the profiler before 2021
+		return true
+	}
+	start, hasStart := microseconds(e.start)
+	duration, hasDuration := microseconds(e.duration)
+	span := capture.Span{Start: start, End: start + duration}
+	if !hasDuration {
+		span.End = start - 1 // dropped later, with a warning
+	}
+	c.recognized = true
+	switch means := c.meaningOf(kind, e.name); kind {
+	case operator, annotation, function:
+		c.addRegion(e, span, means)
+		c.annotated = c.annotated || kind == annotation
+	case apiCall:
+		c.Calls = append(c.Calls, capture.Call{Span: span, Correlation: correlation(e.correlation), Thread: c.threadOf(e), Name: means.name})
+	case kernel, transfer, memset:
+		size, _ := integer(e.bytes)
+		c.Work = append(c.Work, capture.Work{Span: span, Correlation: correlation(e.correlation), Bytes: min(max(size, 0), 1<<40),
+			Stream: c.streamOf(e, firstOf(e.stream, e.thread)), Name: means.name, Kind: means.activity, Memory: means.memory})
+	case syncRecord:
+		c.Syncs = append(c.Syncs, capture.Sync{Correlation: correlation(e.correlation), Stream: c.knownStream(e, e.stream),
+			EventStream: c.knownStream(e, e.eventStream), EventRecord: correlation(e.eventCall)})
+	default:
+		c.Overheads = append(c.Overheads, capture.Overhead{Span: span, Thread: timeline.None, Kind: means.overhead})
+	}
+	return hasStart
+}
+
+func (c *collector) addRegion(e *event, span capture.Span, means meaning) {
+	if means.name == 0 {
+		return
+	}
+	region := capture.Region{Span: span, Thread: c.threadOf(e), Name: means.name, Kind: means.region}
+	for stack := e.stack; len(stack) > 0 && region.Site == 0; { // the innermost frame comes first
+		var frame []byte
+		frame, stack, _ = bytes.Cut(stack, []byte(";"))
+		region.Site = c.meaningOf(function, frame).name
+	}
+	if means.unsure {
+		c.unsure = append(c.unsure, len(c.Regions))
+	}
+	c.Regions = append(c.Regions, region)
+}
+
+func (c *collector) meaningOf(kind category, raw []byte) meaning {
+	const remembered = 100_000
+	means, known := c.meanings[kind][string(raw)]
+	if known {
+		return means
+	}
+	name := unescape(raw)
+	switch kind {
+	case operator:
+		_, alone := capture.OpRegion(name, capture.Annotation)
+		name, means.region = capture.OpRegion(name, capture.Wrapper)
+		means.unsure = alone == capture.Annotation && means.region == capture.Wrapper
+		if strings.HasPrefix(name, "ProfilerStep#") {
+			means.region = capture.Annotation
+		}
+	case annotation:
+		means.region = capture.Annotation
+	case function:
+		name, means.region = siteOf(name), capture.Frame
+	case transfer:
+		means.activity, means.memory = transferOf(name)
+	case memset:
+		means.activity = timeline.Memset
+	case overhead:
+		means.overhead = capture.OverheadOf(name)
+	default:
+	}
+	if means.name = c.Name(name); len(c.meanings[kind]) < remembered {
+		c.meanings[kind][string(raw)] = means
+	}
+	return means
+}
+
+// transferOf reads "Memcpy DtoH (Device -> Pageable)", and ROCm's "CopyDeviceToHost".
+func transferOf(name string) (kind timeline.ActivityKind, memory timeline.Memory) {
+	has := func(part string) bool { return strings.Contains(name, part) }
+	switch {
+	case has("HtoD") || has("HtoA") || has("HostToDevice"):
+		kind = timeline.Upload
+	case has("DtoH") || has("AtoH") || has("DeviceToHost"):
+		kind = timeline.Download
+	default:
+		return timeline.DeviceCopy, timeline.UnknownMemory
+	}
+	if has("Pageable") {
+		memory = timeline.Pageable
+	} else if has("Pinned") {
+		memory = timeline.Pinned
+	}
+	return kind, memory
+}
+
+func correlation(text []byte) capture.Correlation {
+	n, _ := integer(text)
+	return capture.Correlation(max(n, 0))
+}
+
+func firstOf(preferred, other []byte) []byte {
+	if len(preferred) > 0 {
+		return preferred
+	}
+	return other
+}
+
+func (c *collector) threadOf(e *event) int32 {
+	if c.thread == timeline.None || !bytes.Equal(e.thread, c.lastThread) {
+		c.thread = c.Thread(capture.ThreadID{Thread: identifier(e.thread)})
+		c.lastThread = append(c.lastThread[:0], e.thread...)
+	}
+	return c.thread
+}
+
+func (c *collector) streamOf(e *event, stream []byte) int32 {
+	return c.Stream(capture.StreamID{Device: identifier(firstOf(e.device, e.process)), Stream: identifier(stream)})
+}
+
+// knownStream takes -1, signed or not, for no stream.
+func (c *collector) knownStream(e *event, stream []byte) int32 {
+	if n, ok := integer(stream); !ok || n < 0 || n == math.MaxUint32 {
+		return timeline.None
+	}
+	return c.streamOf(e, stream)
+}
+
+func (c *collector) finish() *capture.Capture {
+	if !c.annotated {
+		for _, region := range c.unsure {
+			c.Regions[region].Kind = capture.Annotation
+		}
+	}
+	c.Details, c.SyncsAtStop = []string{"PyTorch profiler"}, true
+	if c.rocm {
+		c.Details = append(c.Details, "ROCm")
+	}
+	c.NoWorkHint = "Record it again with torch.profiler.profile(activities=[ProfilerActivity.CPU, ProfilerActivity.CUDA]), " +
+		"around code that uses the GPU. If you did, look for a CUPTI warning in the program's output."
+	return c.Capture
+}
