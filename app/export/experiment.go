@@ -12,13 +12,14 @@ import (
 
 // Comparison is the document of two runs on one axis.
 func Comparison(c experiment.Comparison) Document {
+	code := snippet{"The second run, in PyTorch:", c.After.Workload}
 	c = public(c)
 	note := c.Warning
 	if c.Before.Title != c.After.Title {
 		note = strings.TrimSpace(fmt.Sprintf("Before is “%s”, and after is “%s”. %s", c.Before.Title, c.After.Title, note))
 	}
 	d := Document{
-		subject: OfComparison, sources: []source{{Source: c.Before.Source()}}, headline: c.Headline, detail: c.Detail,
+		subject: OfComparison, sources: []source{{Source: c.Before.Source()}}, headline: c.Headline, detail: c.Detail, snippet: code,
 		body:  func(int) chart.Figure { return chart.Stack(8, chart.Comparison(c), chart.Note(note)) },
 		table: func(int) table { return runTable("Run", "run", []run{{"Before", c.Before}, {"After", c.After}}) },
 	}

@@ -1,11 +1,10 @@
-// Package export turns a result, a comparison, a sweep or a profile into files to share.
+// Package export turns a result, its timeline, a comparison, a sweep or a profile into files to share.
 //
 //	err := export.OfResult.Check(path) // before the run
 //	err = export.Result(r).Write(path, export.Options{})
 //
 // Each subject has one file here that builds a Document from a copy of its data with private paths removed.
-// Every format is then made from the Document alone. Another view of a result, such as its timeline, is
-// Result's document with a different body.
+// Every format is then made from the Document alone.
 package export
 
 import (
@@ -20,17 +19,10 @@ import (
 	"syncscope/widgets/chart"
 )
 
-// Options say how to export. The zero value is a light figure for a forum, and Markdown with no snippet.
+// Options say how to export. The zero value is a light figure for a forum.
 type Options struct {
-	Preset  Preset
-	Dark    bool
-	Snippet Snippet
-}
-
-// Snippet is code to show at the end of a Markdown answer.
-type Snippet struct {
-	Language string // for highlighting: "python", "cpp", "toml"
-	Text     string
+	Preset Preset
+	Dark   bool
 }
 
 // Document is something ready to be exported. It is safe for concurrent use.
@@ -41,6 +33,7 @@ type Document struct {
 	body             func(maxRows int) chart.Figure // what lies under the headline, with a table of so many rows at most
 	table            func(maxRows int) table        // zero means every row
 	remarks          []remark
+	snippet          snippet
 	saved            func() ([]byte, error) // the subject's own file format, if it has one
 }
 
@@ -82,7 +75,7 @@ func (d Document) Render(format Format, options Options) ([]byte, error) {
 	case PDF:
 		return d.drawing(options).PDF()
 	case Markdown:
-		return []byte(d.markdown(options.Snippet)), nil
+		return []byte(d.markdown()), nil
 	case CSV:
 		return d.table(0).csv()
 	default:

@@ -7,6 +7,7 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -18,6 +19,7 @@ import (
 	"syncscope/gpu/target"
 	"syncscope/gpu/units"
 	"syncscope/gpu/workload"
+	"syncscope/widgets/chart"
 )
 
 func check(t testing.TB, err error) {
@@ -58,7 +60,7 @@ func documents(t testing.TB, w workload.Workload) []Document {
 	p := defaultProfile(t)
 	p.Name = w.Name
 	before, after := sweep.Points[0].Result, sweep.Points[1].Result
-	return []Document{Result(before), Comparison(experiment.Compare(before, after)), Sweep(sweep), Profile(p)}
+	return []Document{Result(before), Comparison(experiment.Compare(before, after)), Sweep(sweep), Timeline(before, nil), Profile(p)}
 }
 
 func render(t testing.TB, d Document, format Format, options Options) []byte {
@@ -134,7 +136,7 @@ func TestPixelSizes(t *testing.T) {
 }
 
 func TestEveryExportSaysWhereItsNumbersCameFrom(t *testing.T) {
-	for _, d := range documents(t, labelled("step"))[:3] {
+	for _, d := range documents(t, labelled("step"))[:4] {
 		for _, format := range []Format{SVG, Markdown, CSV} {
 			text := string(render(t, d, format, Options{}))
 			if !strings.Contains(strings.ToLower(text), "simulated") || !strings.Contains(text, defaultProfile(t).Name) {
@@ -150,6 +152,33 @@ func TestAComparisonOfTwoSourcesShowsBoth(t *testing.T) {
 	text := string(render(t, Comparison(experiment.Compare(before, after)), SVG, Options{}))
 	if !strings.Contains(text, ">SIMULATED<") || !strings.Contains(text, ">IMPORTED<") {
 		t.Errorf("a badge is missing:\n%s", text)
+	}
+}
+
+func TestAnAnswerEndsWithCodeUnlessThatWouldSwampIt(t *testing.T) {
+	w := labelled("step")
+	for i, d := range documents(t, w)[:2] {
+		// The comparison's second run has two kernels.
+		if text := string(render(t, d, Markdown, Options{})); !strings.Contains(text, "```python\nimport ") || strings.Contains(text, "for _ in range(2):\n") != (i == 1) {
+			t.Errorf("the answer for a %s is:\n%s", d.subject, text)
+		}
+	}
+	w.Steps = slices.Repeat(w.Steps, 30)
+	if text := render(t, Result(simulate(t, w)), Markdown, Options{}); bytes.Contains(text, []byte("```")) {
+		t.Errorf("the answer is:\n%s", text)
+	}
+}
+
+func TestATimelineShowsTheViewThatItIsGiven(t *testing.T) {
+	r := simulate(t, labelled("step"))
+	view := chart.NewLanes(r).View(r.Breakdown, 0)
+	whole := render(t, Timeline(r, &view), SVG, Options{})
+	if !bytes.Equal(whole, render(t, Timeline(r, nil), SVG, Options{})) || !bytes.Contains(whole, []byte(">10 ms<")) {
+		t.Errorf("the opening view is:\n%s", whole)
+	}
+	view.Viewport = chart.Around(0, time.Millisecond, 0)
+	if zoomed := render(t, Timeline(r, &view), SVG, Options{}); bytes.Contains(zoomed, []byte(">10 ms<")) {
+		t.Errorf("the first millisecond is:\n%s", zoomed)
 	}
 }
 

@@ -29,6 +29,7 @@ type Subject string
 // The subjects.
 const (
 	OfResult     Subject = "result"
+	OfTimeline   Subject = "timeline"
 	OfComparison Subject = "comparison"
 	OfSweep      Subject = "sweep"
 	OfProfile    Subject = "profile"

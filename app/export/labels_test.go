@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"encoding/xml"
 	"os/exec"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 
+	"syncscope/gpu/codegen"
 	"syncscope/gpu/result"
 )
 
@@ -68,9 +70,10 @@ func TestLabelsStayTextInCSV(t *testing.T) {
 }
 
 func TestLabelsStayTextInMarkdown(t *testing.T) {
-	const code = "print('```')\n````\n</pre>\n"
-	for _, label := range hostileLabels() {
-		answer := render(t, Result(simulate(t, labelled(label))), Markdown, Options{Snippet: Snippet{"python", code}})
+	for _, label := range append(hostileLabels(), "```\n````\n</pre>") {
+		code, err := codegen.Snippet(labelled(label), publicText)
+		check(t, err)
+		answer := render(t, Result(simulate(t, labelled(label))), Markdown, Options{})
 		page := bytes.NewBufferString("<page>")
 		check(t, goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert(answer, page))
 		var shown struct {
@@ -95,8 +98,8 @@ func TestLabelsStayTextInMarkdown(t *testing.T) {
 func TestNoExportHoldsAPath(t *testing.T) {
 	const label = "/home/alice/secret/train.py(12): step"
 	for _, d := range documents(t, labelled(label)) {
-		for _, format := range slices.DeleteFunc(d.Formats(), func(f Format) bool { return f == PNG || f == PDF }) {
-			text := string(render(t, d, format, Options{Snippet: Snippet{"python", "# " + label}}))
+		for _, format := range slices.DeleteFunc(d.Formats(), func(f Format) bool { return f == PNG || f == PDF || f == JSON }) {
+			text := string(render(t, d, format, Options{}))
 			if strings.Contains(text, "alice") || strings.Contains(text, "secret") {
 				t.Errorf("a %s as %s holds the path:\n%s", d.subject, format, text)
 			}
@@ -104,16 +107,35 @@ func TestNoExportHoldsAPath(t *testing.T) {
 	}
 }
 
-func TestASavedResultOpensAgainAndTheOriginalIsUntouched(t *testing.T) {
+func TestASavedRunKeepsWhatTheUserTyped(t *testing.T) {
+	const label = "/encoder/layer1/Conv"
+	w := labelled(label)
+	w.Steps[0].Stream, w.Steps[1].Stream, w.Steps[1].Buffer = "/a/x", "/b/x", "ssh:buffer"
+	r := simulate(t, w)
+	r.Fallback, r.Warnings = "no worker at /home/alice/bin/worker", []string{"on ssh:alice@server"}
+	r.Timeline.Source.Details = []string{"/home/alice/card.toml"}
+	saved := render(t, Result(r), JSON, Options{})
+	opened, err := result.Decode(bytes.NewReader(saved))
+	check(t, err)
+	if !reflect.DeepEqual(opened.Workload.Steps, w.Steps) || opened.Title != label || opened.Breakdown.Headline != r.Breakdown.Headline ||
+		!slices.Equal(opened.Timeline.Streams, r.Timeline.Streams) || opened.Timeline.Steps[0].Label != label {
+		t.Errorf("opened %q with %+v", opened.Title, opened.Workload)
+	}
+	if bytes.Contains(saved, []byte("alice")) {
+		t.Errorf("the machine's own text is private, too:\n%s", saved)
+	}
+}
+
+func TestASavedTraceLosesItsPathsAndTheOriginalIsUntouched(t *testing.T) {
 	const label = `C:\Users\alice\train.py`
 	r := simulate(t, labelled(label))
-	r.Timeline.Steps[0].Site = "step, " + label
+	r.Workload, r.Timeline.Steps[0].Site = nil, "step, "+label
 	opened, err := result.Decode(bytes.NewReader(render(t, Result(r), JSON, Options{})))
 	check(t, err)
 	if step := opened.Timeline.Steps[0]; step.Label != "train.py" || step.Site != "step, train.py" || opened.Breakdown.CPU != r.Breakdown.CPU {
 		t.Errorf("opened %+v with %+v", step, opened.Breakdown.CPU)
 	}
-	if r.Title != label || r.Timeline.Steps[0].Label != label || r.Workload.Steps[0].Label != label || r.Breakdown.Steps[0].Label != label {
+	if r.Title != label || r.Timeline.Steps[0].Label != label || r.Breakdown.Steps[0].Label != label {
 		t.Error("exporting changed the result")
 	}
 }

@@ -5,16 +5,38 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"syncscope/gpu/codegen"
+	"syncscope/gpu/workload"
 )
 
-func (d Document) markdown(snippet Snippet) string {
+// snippet is the workload that ends a Markdown answer, as PyTorch code.
+type snippet struct {
+	introduction string
+	workload     *workload.Workload // as the user wrote it; nil for none
+}
+
+// markdown is empty for a workload whose code would swamp the answer.
+func (s snippet) markdown() string {
+	const mostLines = 100
+	if s.workload == nil || len(s.workload.Steps) > mostLines {
+		return ""
+	}
+	code, err := codegen.Snippet(*s.workload, publicText)
+	if err != nil || strings.Count(code, "\n") > mostLines {
+		return ""
+	}
+	fence := backticks(code, 3)
+	return s.introduction + "\n\n" + fence + "python\n" + code + fence
+}
+
+func (d Document) markdown() string {
 	blocks := []string{"**" + escapeMarkdown(d.headline) + "** " + escapeMarkdown(d.detail), d.table(mostRows).markdown()}
 	for _, r := range d.remarks {
 		blocks = append(blocks, "**"+escapeMarkdown(r.title)+":** "+escapeMarkdown(r.text))
 	}
-	if code := strings.Trim(snippet.Text, "\r\n"); code != "" {
-		fence := backticks(code, 3)
-		blocks = append(blocks, fence+snippet.Language+"\n"+publicText(code)+"\n"+fence)
+	if code := d.snippet.markdown(); code != "" {
+		blocks = append(blocks, code)
 	}
 	for _, s := range d.sources {
 		caption := strings.Join(append([]string{s.Caption()}, s.notes...), " · ")

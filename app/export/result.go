@@ -12,8 +12,10 @@ import (
 )
 
 // Result is the document of one run or trace: its bars, and as much of its step table as the page has room for.
-func Result(r *result.Result) Document {
-	r = public(r)
+func Result(r *result.Result) Document { return resultDocument(r, public(r)) }
+
+// resultDocument shows r, which is the original with nothing private in it.
+func resultDocument(original, r *result.Result) Document {
 	b, rows := r.Breakdown, len(chart.StepRows(r.Breakdown, 0))
 	return Document{
 		subject: OfResult, sources: []source{sourceOf(r)}, headline: b.Headline, detail: b.Detail,
@@ -26,12 +28,25 @@ func Result(r *result.Result) Document {
 		},
 		table:   func(maxRows int) table { return stepTable(r, maxRows) },
 		remarks: resultRemarks(r),
+		snippet: snippet{"To try it in PyTorch:", original.Workload},
 		saved: func() ([]byte, error) {
 			var out bytes.Buffer
-			err := r.Encode(&out)
+			err := toKeep(original, r).Encode(&out)
 			return out.Bytes(), err
 		},
 	}
+}
+
+// toKeep is the result to save. A run is opened again to be edited, so it keeps every word that the user typed,
+// and loses only what the machine added. Nobody typed a trace's.
+func toKeep(original, cleaned *result.Result) *result.Result {
+	if original.Workload == nil {
+		return cleaned
+	}
+	kept, t := *cleaned, *original.Timeline
+	t.Source, t.Devices = cleaned.Timeline.Source, cleaned.Timeline.Devices
+	kept.Title, kept.Workload, kept.Timeline, kept.Breakdown = original.Title, original.Workload, &t, original.Breakdown
+	return &kept
 }
 
 func sourceOf(r *result.Result) source {
