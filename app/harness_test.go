@@ -94,7 +94,7 @@ func sitWith(t testing.TB, m *machine, settingsPath, file string) *sitting {
 
 func (s *sitting) idle() {
 	s.t.Helper()
-	for s.jobs.Busy() || s.workbench.previews.Busy() || s.targets.listing.Busy() {
+	for s.jobs.Busy() || s.workbench.previews.Busy() || s.targets.listing.Busy() || s.tracing() {
 		select {
 		case f := <-s.posted:
 			f()

@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"path/filepath"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -11,8 +10,8 @@ import (
 	"syncscope/app/job"
 	"syncscope/app/lesson"
 	"syncscope/gpu/profile"
-	"syncscope/gpu/result"
 	"syncscope/gpu/tomlfile"
+	"syncscope/gpu/trace"
 	"syncscope/gpu/workload"
 )
 
@@ -26,7 +25,7 @@ func (w *window) edit(unsaved workload.Workload) {
 }
 
 func (w *window) chooseFile() {
-	w.askToOpen("Open a workload or a saved result", []string{".toml", ".json"}, w.open)
+	w.askToOpen("Open a workload, a trace or a saved result", append(trace.Extensions(), ".toml"), w.open)
 }
 
 func (w *window) askToOpen(title string, extensions []string, onChosen func(path string)) {
@@ -50,24 +49,23 @@ func (w *window) dropped(_ fyne.Position, files []fyne.URI) {
 // open is the one way in for a file, from the dialog, a drop or the command line.
 func (w *window) open(path string) {
 	name := filepath.Base(path)
-	w.begin("Opening "+name, name+" could not be opened", func(context.Context, job.Report) (func(), error) {
+	w.begin("Opening "+name, name+" could not be opened", func(ctx context.Context, report job.Report) (func(), error) {
 		path, err := filepath.Abs(path)
 		if err != nil {
 			return nil, err
 		}
-		return w.read(path)
+		return w.read(ctx, path, report)
 	})
 }
 
 // read loads a file off the window's thread, and returns what shows it.
-func (w *window) read(path string) (show func(), err error) {
+func (w *window) read(ctx context.Context, path string, report job.Report) (show func(), err error) {
 	start, err := tomlfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	if result.Recognize(start) || strings.EqualFold(filepath.Ext(path), ".json") {
-		r, err := loadRun(path)
-		return func() { w.showSaved(r) }, err
+	if trace.Recognize(path, start) {
+		return w.readRecording(ctx, path, report)
 	}
 	if _, err := profile.Parse(start); err == nil {
 		return func() { w.simulateWith(path) }, nil
@@ -79,22 +77,24 @@ func (w *window) read(path string) (show func(), err error) {
 	return func() { w.workbench.settle(func() { w.workbench.load(loaded, path, nil) }) }, err
 }
 
-func loadRun(path string) (*run, error) {
-	r, err := result.Load(path)
+// loadRun reads a saved result or a trace.
+func loadRun(ctx context.Context, path string, report job.Report) (*run, error) {
+	r, err := trace.Open(ctx, path, trace.Progress(report))
 	if err != nil {
 		return nil, err
 	}
 	return newRun(r, nil, filepath.Base(path)), nil
 }
 
-func (w *window) showSaved(r *run) {
-	if r.Workload != nil {
-		w.workbench.settle(func() { w.workbench.load(*r.Workload, "", r) })
-		return
+// readRecording sends a saved run to the Workload screen, and a trace, saved or not, to My trace.
+func (w *window) readRecording(ctx context.Context, path string, report job.Report) (show func(), err error) {
+	r, err := loadRun(ctx, path, report)
+	if err != nil {
+		return nil, err
+	} else if r.Workload == nil {
+		return w.traces.prepare(r), nil
 	}
-	w.turnTo(w.workbench)
-	w.workbench.view.rewind()
-	w.workbench.show(r)
+	return func() { w.workbench.settle(func() { w.workbench.load(*r.Workload, "", r) }) }, nil
 }
 
 // simulateWith makes a profile file the chosen target.

@@ -36,6 +36,7 @@ type resultTabEntry struct {
 func resultTabTable(v *resultView) []resultTabEntry {
 	return []resultTabEntry{
 		{"Steps", newStepsTab(v)},
+		{"Timeline", v.timeline},
 		{"Compare", v.compare},
 		{"Sweep", newSweepTab(v)},
 		{"GPU", newGPUTab(v)},
@@ -53,6 +54,7 @@ type resultView struct {
 	age, notes     *widgets.Text
 	veil           *widgets.Box
 	compare        *compareTab
+	timeline       *timelineTab
 	entries        []resultTabEntry
 	tabs           *widgets.Tabs
 	body, detail   *fyne.Container
@@ -69,13 +71,17 @@ func newResultView(w *window) *resultView {
 		body:    widgets.Column(0),
 	}
 	v.summary.OnSelected = v.selectStep
-	v.compare = newCompareTab(v)
+	v.compare, v.timeline = newCompareTab(v), newTimelineTab(v)
 	v.entries = resultTabTable(v)
 	titles := make([]string, len(v.entries))
 	for i, entry := range v.entries {
 		titles[i] = entry.title
 	}
-	v.tabs = widgets.NewTabs(titles, 34, func(int) { v.refresh() })
+	v.tabs = widgets.NewTabs(titles, 34, func(int) {
+		if v.refresh(); v.onShow(v.timeline) {
+			v.timeline.turnedTo()
+		}
+	})
 	v.detail = widgets.Column(10, widgets.Column(-1, v.tabs, widgets.NewRule()), v.body)
 	widgets.SetVisible(v.veil, false)
 	widgets.SetVisible(v.detail, false)
@@ -130,6 +136,8 @@ func (v *resultView) standIn() string {
 	}
 	return ""
 }
+
+func (v *resultView) onShow(tab resultTab) bool { return v.entries[v.tabs.Selected()].tab == tab }
 
 // turnTo selects a tab, and scrolls it into view.
 func (v *resultView) turnTo(tab resultTab) {

@@ -29,6 +29,7 @@ type screenEntry struct {
 func screenTable(w *window) []screenEntry {
 	return []screenEntry{
 		{"Workload", w.workbench},
+		{"My trace", w.traces},
 	}
 }
 

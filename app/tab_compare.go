@@ -11,6 +11,7 @@ import (
 	"syncscope/app/export"
 	"syncscope/app/job"
 	"syncscope/gpu/experiment"
+	"syncscope/gpu/trace"
 	"syncscope/widgets"
 	"syncscope/widgets/chart"
 )
@@ -54,10 +55,10 @@ func (t *compareTab) newList(side **run) *widgets.Choice {
 			return
 		}
 		t.view.refresh()
-		w.askToOpen("Compare a saved result", []string{".json"}, func(path string) {
+		w.askToOpen("Compare a saved result or a trace", trace.Extensions(), func(path string) {
 			name := filepath.Base(path)
-			w.begin("Opening "+name, name+" could not be opened", func(context.Context, job.Report) (func(), error) {
-				r, err := loadRun(path)
+			w.begin("Opening "+name, name+" could not be opened", func(ctx context.Context, report job.Report) (func(), error) {
+				r, err := loadRun(ctx, path, report)
 				return func() { take(r) }, err
 			})
 		})
@@ -102,7 +103,7 @@ func (t *compareTab) offer() {
 	}
 	add(t.before, "Earlier A")
 	add(t.after, "Earlier B")
-	labels = append(labels, "A saved result…")
+	labels = append(labels, "A saved result or a trace…")
 	t.first.Offer(labels, slices.Index(t.offered, t.before))
 	t.second.Offer(labels, slices.Index(t.offered, t.after))
 }

@@ -17,7 +17,7 @@ import (
 )
 
 func (s *sitting) turnToTab(title string) resultTab {
-	view := s.workbench.view
+	view := s.results()
 	index := slices.IndexFunc(view.entries, func(entry resultTabEntry) bool { return entry.title == title })
 	view.tabs.Select(index)
 	return view.entries[index].tab
@@ -56,7 +56,7 @@ func TestCompareTakesRunsFromHistoryAndDisk(t *testing.T) {
 	s.press("Run")
 	compare := s.turnToTab("Compare").(*compareTab)
 	compare.second.SetSelectedIndex(0)
-	compare.first.SetSelected("A saved result…")
+	compare.first.SetSelected("A saved result or a trace…")
 	s.fill("File", saved)
 	s.press("Open")
 	if ratio := float64(compare.after.Breakdown.Wall) / float64(compare.before.Breakdown.Wall); ratio < 0.49 || ratio > 0.51 {
@@ -121,7 +121,7 @@ func TestAResultWithNoWorkloadAndHundredsOfSteps(t *testing.T) {
 		t.Fatal(err)
 	}
 	simulated.Timeline.Source.Origin = timeline.Imported
-	s.showSaved(newRun(result.New("trace", simulated.Timeline), nil, "trace.json"))
+	s.traces.prepare(newRun(result.New("trace", simulated.Timeline), nil, "trace.json"))()
 	table := s.turnToTab("Steps").(*stepsTab).table
 	folded := table.MinSize().Height
 	if s.press("Show 300 rows"); folded > 500 || table.MinSize().Height < 10*folded {

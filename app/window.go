@@ -27,6 +27,7 @@ type window struct {
 
 	toolbar   *toolbar
 	workbench *workbench
+	traces    *traceScreen
 	screens   []screenEntry
 	stage     *fyne.Container
 	shortcuts []fyne.Shortcut
@@ -44,6 +45,7 @@ func newWindow(application fyne.App, runs engine, settingsPath string, post job.
 	})
 	w.targets = newTargetChooser(w)
 	w.workbench = newWorkbench(w)
+	w.traces = newTraceScreen(w)
 	w.screens = screenTable(w)
 	w.toolbar = newToolbar(w)
 

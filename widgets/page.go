@@ -55,3 +55,9 @@ func (p *Page) OnScrolled(moved func()) { p.scroll.OnScrolled = func(fyne.Positi
 
 // ScrollToTop shows the start of the content.
 func (p *Page) ScrollToTop() { p.scroll.ScrollToTop() }
+
+// RevealPart scrolls as little as it takes to show a stretch of the content.
+func (p *Page) RevealPart(top, height float32) {
+	p.scroll.Refresh()
+	p.scroll.ScrollToOffset(fyne.NewPos(0, min(top, max(p.scroll.Offset.Y, top+height-p.Size().Height))))
+}

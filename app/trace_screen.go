@@ -1,0 +1,126 @@
+package app
+
+import (
+	"context"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"syncscope/app/job"
+	"syncscope/gpu/result"
+	"syncscope/gpu/trace"
+	"syncscope/widgets"
+	"syncscope/widgets/chart"
+)
+
+const tracePanelWidth = 420
+
+// traceScreen is My trace: the choice of what to account for and the table of stalls, beside the result.
+type traceScreen struct {
+	window    *window
+	view      *resultView
+	rescoping *job.Latest
+	name      *widgets.Text
+	scope     *scopeChooser
+	stalls    *stallTable
+	standIn   *standInCard
+
+	empty, filled fyne.CanvasObject
+	stage         *fyne.Container
+}
+
+func newTraceScreen(w *window) *traceScreen {
+	s := &traceScreen{window: w, view: newResultView(w), rescoping: job.NewLatest(w.post), name: widgets.NewLine(widgets.Title, "")}
+	s.scope, s.stalls, s.standIn = newScopeChooser(s), newStallTable(w.tips, s.view.timeline.showCall), newStandInCard(w)
+	s.view.onStep = s.stalls.chooseStep
+	s.view.timeline.plot.OnMarked = func(marked chart.Viewport) { s.scope.chooseSpan(marked.Start, marked.End) }
+
+	head := widgets.Column(10, widgets.Row(10, 0, s.name, widgets.NewButton("Open…", s.chooseFile)), s.scope.layout, s.stalls.head)
+	panel := widgets.Inset(14, 16, widgets.Sandwich(head, s.stalls.body, s.standIn.layout))
+	side := widgets.Backed(widgets.ColorPanel, container.NewBorder(nil, nil, nil, widgets.NewRule(), panel))
+	s.filled = widgets.Dock(nil, widgets.Wide(tracePanelWidth, side), s.view.page)
+	s.stage = container.NewStack()
+	return s
+}
+
+func (s *traceScreen) content() fyne.CanvasObject {
+	if s.view.shown != nil {
+		widgets.Fill(s.stage, s.filled)
+	} else if s.empty == nil {
+		s.empty = s.newWelcome()
+		widgets.Fill(s.stage, s.empty)
+	}
+	return s.stage
+}
+
+func (s *traceScreen) results() *resultView { return s.view }
+
+func (s *traceScreen) title() string {
+	if r := s.view.shown; r != nil {
+		return brief(r.Title) + " (" + string(r.Source().Origin) + ")"
+	}
+	return "My trace"
+}
+
+func (s *traceScreen) commands() []*fyne.MenuItem {
+	return []*fyne.MenuItem{
+		submenu("Trace",
+			command("Choose the range…", control, fyne.KeyG, s.scope.pickRange),
+			command("Previous range", control, fyne.KeyLeft, func() { s.scope.step(-1) }),
+			command("Next range", control, fyne.KeyRight, func() { s.scope.step(1) }),
+			command("Previous stall", control, fyne.KeyUp, func() { s.stalls.step(-1) }),
+			command("Next stall", control, fyne.KeyDown, func() { s.stalls.step(1) }),
+			fyne.NewMenuItemSeparator(),
+			command("Make a workload from this", 0, "", s.standIn.edit),
+			command("How to record a trace…", 0, "", s.showRecipes)),
+		submenu("Show", s.view.commands()...),
+	}
+}
+
+func (s *traceScreen) chooseFile() {
+	s.window.askToOpen("Open a trace", trace.Extensions(), s.window.open)
+}
+
+// prepare does the slow part of showing a trace, off the window's thread, and returns the rest.
+func (s *traceScreen) prepare(r *run) (show func()) {
+	choices := scopeChoicesOf(r.Timeline)
+	return func() {
+		s.rescoping.Drop()
+		s.scope.scopeChoices = choices
+		s.name.SetText(r.name)
+		s.window.history.add(r)
+		s.view.tabs.Select(0) // before the last trace's tab works on this one
+		s.show(r)
+		s.window.turnTo(s)
+		s.view.rewind()
+	}
+}
+
+func (s *traceScreen) show(r *run) {
+	s.view.timeline.forget()
+	s.view.show(r)
+	s.scope.show(r.Breakdown.Scope)
+	s.stalls.show(r.Breakdown)
+	s.standIn.show(r)
+	s.filled.Refresh()
+}
+
+// rescope accounts for the trace on show anew, off the window's thread.
+func (s *traceScreen) rescope(within func(*result.Result) *result.Result) {
+	from, file := s.view.shown.Result, s.name.String()
+	s.rescoping.Start(func(context.Context, job.Report) (func(), error) {
+		scoped := within(from)
+		r := newRun(scoped, nil, scoped.Breakdown.Scope.Label+" · "+file)
+		return func() {
+			// Going back to a range that is in the history must not list it twice in Compare.
+			same := func(old *run) bool { return old.Analysis == r.Analysis && old.Breakdown.Scope == r.Breakdown.Scope }
+			if index := slices.IndexFunc(s.window.history.runs, same); index >= 0 {
+				r = s.window.history.runs[index]
+			}
+			if s.show(r); s.view.onShow(s.view.timeline) {
+				s.view.timeline.turnedTo()
+			}
+		}, nil
+	}, func(err error) { s.window.fail("The range could not be accounted for", err) })
+}
