@@ -61,6 +61,7 @@ func TestPipeline(t *testing.T) {
 			w.Lanes = 3
 			three := measured(t, w)
 			gain := units.Ratio(one.Breakdown.Wall, three.Breakdown.Wall)
+			t.Logf("three lanes took %v", three.Walls)
 			_, saysWhy := finding(three, analysis.PageableAsync)
 			expect(t, (memory == "pinned" && gain >= 2.3) || (memory == "pageable" && gain < 1.1 && saysWhy),
 				"one lane %v, three lanes %v (simulated %v): %.2f times as fast", one.Breakdown.Wall, three.Breakdown.Wall, simulated(t, w).Breakdown.Wall, gain)

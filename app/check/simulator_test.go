@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"path"
 	"slices"
 	"testing"
 	"time"
@@ -65,21 +66,27 @@ func TestSimulatorPredicts(t *testing.T) {
 	}
 }
 
+// predict visits every workload three times, seconds apart, and keeps the median
+// visit. On a shared host the cost of a launch drifts by a fifth from one second to the next.
 func predict(t *testing.T, cases int, next func() workload.Workload) (all []prediction) {
 	t.Helper()
-	const shortest, longest = 2 * time.Millisecond, 40 * time.Millisecond
+	const shortest, longest, visits, repeats = 2200 * time.Microsecond, 40 * time.Millisecond, 3, 3
 	for len(all) < cases {
-		w := next()
-		model := simulated(t, w)
-		if wall := model.Breakdown.Wall; wall < shortest || wall > longest {
-			continue
+		if model := simulated(t, next()); model.Breakdown.Wall >= shortest && model.Breakdown.Wall <= longest {
+			all = append(all, prediction{name: fmt.Sprintf("%s-%d", path.Base(t.Name()), len(all)), model: model})
 		}
-		name := fmt.Sprintf("%s-%d", t.Name()[len("TestSimulatorPredicts/"):], len(all))
-		onGPU := must(runner.Measure(t.Context(), gpu, w, 7, nil))(t)
-		if onGPU.Breakdown.Wall >= shortest {
-			keep(t, name+".json", onGPU.Encode)
-			all = append(all, prediction{name, onGPU, model})
+	}
+	results := make([][]*result.Result, cases)
+	for range visits {
+		for i, p := range all {
+			results[i] = append(results[i], must(runner.Measure(t.Context(), gpu, *p.model.Workload, repeats, nil))(t))
 		}
+	}
+	for i, visited := range results {
+		slices.SortFunc(visited, func(a, b *result.Result) int { return cmp.Compare(a.Breakdown.Wall, b.Breakdown.Wall) })
+		all[i].onGPU = visited[visits/2]
+		all[i].onGPU.Walls = slices.Concat(visited[0].Walls, visited[1].Walls, visited[2].Walls)
+		keep(t, all[i].name+".json", all[i].onGPU.Encode)
 	}
 	return all
 }

@@ -47,39 +47,15 @@ func (s *session) measureClocks() (err error) {
 	return failed("measuring the GPU's clocks", err)
 }
 
-// measureTick is the shortest time that a kernel can see %globaltimer advance by.
-func (s *session) measureTick() (time.Duration, error) {
-	var stamps [8][2]time.Duration
-	onGPU, err := allocDevice(stampBytes * int64(len(stamps)))
-	if err != nil {
-		return 0, err
-	}
-	shortest := s.timedKernel(time.Nanosecond, 0)
-	err = cu.MemsetD8(onGPU, 0, stampBytes*int64(len(stamps)))
-	for i := range stamps {
-		shortest.stamps = onGPU + stampBytes*cu.DevicePtr(i)
-		err = cmp.Or(err, shortest.launch(cu.NoStream))
-	}
-	err = cmp.Or(err, cu.MemcpyDtoH(addressOf(stamps[:]), onGPU, stampBytes*int64(len(stamps))), cu.MemFree(onGPU))
-	tick := time.Duration(math.MaxInt64)
-	for _, stamp := range stamps {
-		tick = min(tick, stamp[1]-stamp[0])
-	}
-	return tick, err
-}
-
 // testTimer checks %globaltimer's tick and rate, which NVIDIA does not guarantee.
-func (s *session) testTimer() (err error) {
-	s.timerWorks = true // for the kernels that test it
-	if s.timerTick, err = s.measureTick(); err != nil {
-		return err
-	}
+func (s *session) testTimer() error {
 	first, firstErr := s.fixTimer()
 	time.Sleep(5 * time.Millisecond)
 	last, err := s.fixTimer()
 	if err = cmp.Or(firstErr, err); err != nil && !errors.Is(err, errNoAnswer) {
 		return err
 	}
+	s.timerTick = measure.Tick(s.mailbox[firstAnswer:])
 	drift := measure.ClockMap{First: first, Last: last}.Drift()
 	s.timerWorks = err == nil && s.timerTick > 0 && s.timerTick <= coarsestTick && math.Abs(drift) < worstDrift
 	return nil

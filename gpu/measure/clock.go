@@ -23,6 +23,18 @@ func Intersect(brackets []Bracket) Fix {
 	return Fix{Host: earliest + (latest-earliest)/2, Device: device, Uncertainty: (latest - earliest).Abs() / 2}
 }
 
+// Tick is the step of a clock, as its readings show it: the largest that they all
+// differ by a multiple of. Zeros are readings that were not taken.
+func Tick(readings []uint64) time.Duration {
+	var tick uint64
+	for _, reading := range readings {
+		for step := max(reading, readings[0]) - readings[0]; step != 0; {
+			tick, step = step, tick%step
+		}
+	}
+	return time.Duration(tick)
+}
+
 // ClockMap converts device times that lie between two fixes.
 type ClockMap struct{ First, Last Fix }
 

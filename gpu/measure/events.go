@@ -34,13 +34,13 @@ func (c EventCosts) TrimPinned(t *timeline.Timeline, queuedAt []time.Duration) {
 	for _, transfers := range [][]int32{uploads, downloads} {
 		for n, index := range transfers {
 			activity := &t.Activities[index]
-			cost := c.handOver(t, activity, previous[index])
-			if activity.Kind == timeline.Download && runsAt(t, uploads, activity.Start) {
-				cost = max(cost, c.BesideUpload)
-			}
-			start := max(activity.Start+cost, queuedAt[index])
+			free := activity.Start
 			if n > 0 {
-				start = max(start, t.Activities[transfers[n-1]].End)
+				free = max(free, t.Activities[transfers[n-1]].End)
+			}
+			start := max(activity.Start+c.handOver(t, activity, previous[index]), queuedAt[index], free)
+			if activity.Kind == timeline.Download && runsAt(t, uploads, free) {
+				start = max(start, free+c.BesideUpload)
 			}
 			activity.Start = max(min(start, activity.End-SmallestCopy), activity.Start)
 		}

@@ -44,6 +44,9 @@ func TestClocks(t *testing.T) {
 	if first != (measure.Fix{Host: 90 * us, Device: offset + 90*us, Uncertainty: us}) {
 		t.Errorf("got %+v", first)
 	}
+	if tick := measure.Tick([]uint64{1007, 1007 + 96, 1007 + 96, 1007 + 160, 0}); tick != 32 {
+		t.Errorf("the tick is %v", tick)
+	}
 	clock := measure.ClockMap{First: first, Last: measure.Fix{Host: first.Host + time.Second + 10*us, Device: first.Device + time.Second}}
 	if got := clock.Host(first.Device + time.Second/2); got != first.Host+time.Second/2+5*us {
 		t.Errorf("halfway is %v", got)
@@ -87,10 +90,12 @@ func TestTrimPinned(t *testing.T) {
 		between(timeline.Download, 0, 300, 400), // follows on the same engine
 		between(timeline.Upload, 0, 400, 403),   // shorter than its events' cost
 		between(timeline.Download, 2, 500, 600), // its call was slow
+		between(timeline.Upload, 1, 590, 800),
+		between(timeline.Download, 0, 550, 700), // queues, then starts beside that upload
 	}}
 	costs := measure.EventCosts{WhenIdle: 4 * us, AfterKernel: 6 * us, AfterCopy: us, BesideUpload: 15 * us}
-	costs.TrimPinned(tl, []time.Duration{5: 530 * us})
-	for i, want := range []time.Duration{4, 100, 115, 301, 401, 530} {
+	costs.TrimPinned(tl, []time.Duration{5: 530 * us, 7: 0})
+	for i, want := range []time.Duration{4, 100, 115, 301, 401, 530, 591, 615} {
 		if got := tl.Activities[i].Start; got != want*us {
 			t.Errorf("transfer %d starts at %v, want %v", i, got, want*us)
 		}
