@@ -36,7 +36,7 @@ func newTimelineTab(v *resultView) *timelineTab {
 	button := func(label string, icon fyne.Resource, act func()) *widgets.Button {
 		b := widgets.NewButton(label, func() {
 			act()
-			t.plot.TakeKeys()
+			t.takeKeys()
 		})
 		b.Icon = icon
 		return b
@@ -111,6 +111,9 @@ func (t *timelineTab) describe() {
 	default:
 		t.about.SetText(view.Selection.Description())
 	}
+	if t.view.onShow(t) {
+		t.view.page.Refresh() // the words may take another line
+	}
 	widgets.SetEnabled(t.toSelection, view.Selection != nil || view.Marked.Length() > 0)
 }
 
@@ -119,7 +122,7 @@ func (t *timelineTab) turnedTo() {
 	t.view.page.Refresh()
 	t.view.page.Reveal(t.view.detail)
 	if t.view.window.Canvas().Focused() == nil {
-		t.plot.TakeKeys()
+		t.takeKeys()
 	}
 }
 
@@ -130,7 +133,14 @@ func (t *timelineTab) showCall(call int32) {
 	if t.wanted != timeline.None {
 		t.open()
 	}
-	t.plot.TakeKeys()
+	t.view.window.Canvas().Unfocus()
+	t.turnedTo()
+}
+
+func (t *timelineTab) takeKeys() {
+	if w := t.view.window; t.lanes != nil && w.results() == t.view && w.Canvas().Overlays().Top() == nil {
+		w.Canvas().Focus(t.plot)
+	}
 }
 
 // forget drops a call that was asked for before the lanes were ready.

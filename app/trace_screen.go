@@ -27,18 +27,19 @@ type traceScreen struct {
 	standIn   *standInCard
 
 	empty, filled fyne.CanvasObject
-	stage         *fyne.Container
+	stage, panel  *fyne.Container
 }
 
 func newTraceScreen(w *window) *traceScreen {
 	s := &traceScreen{window: w, view: newResultView(w), rescoping: job.NewLatest(w.post), name: widgets.NewLine(widgets.Title, "")}
-	s.scope, s.stalls, s.standIn = newScopeChooser(s), newStallTable(w.tips, s.view.timeline.showCall), newStandInCard(w)
+	s.scope, s.stalls = newScopeChooser(s), newStallTable(w.tips, s.view.timeline.showCall)
+	s.standIn = newStandInCard(w, func() { s.panel.Refresh() })
 	s.view.onStep = s.stalls.chooseStep
 	s.view.timeline.plot.OnMarked = func(marked chart.Viewport) { s.scope.chooseSpan(marked.Start, marked.End) }
 
 	head := widgets.Column(10, widgets.Row(10, 0, s.name, widgets.NewButton("Open…", s.chooseFile)), s.scope.layout, s.stalls.head)
-	panel := widgets.Inset(14, 16, widgets.Sandwich(head, s.stalls.body, s.standIn.layout))
-	side := widgets.Backed(widgets.ColorPanel, container.NewBorder(nil, nil, nil, widgets.NewRule(), panel))
+	s.panel = widgets.Inset(14, 16, widgets.Sandwich(head, s.stalls.body, s.standIn.layout))
+	side := widgets.Backed(widgets.ColorPanel, container.NewBorder(nil, nil, nil, widgets.NewRule(), s.panel))
 	s.filled = widgets.Dock(nil, widgets.Wide(tracePanelWidth, side), s.view.page)
 	s.stage = container.NewStack()
 	return s
@@ -103,7 +104,6 @@ func (s *traceScreen) show(r *run) {
 	s.scope.show(r.Breakdown.Scope)
 	s.stalls.show(r.Breakdown)
 	s.standIn.show(r)
-	s.filled.Refresh()
 }
 
 // rescope accounts for the trace on show anew, off the window's thread.

@@ -15,15 +15,16 @@ import (
 // window is the main window, and what its screens share.
 type window struct {
 	fyne.Window
-	post        job.Post
-	engine      engine
-	jobs        *job.Runner
-	settings    *settings.Settings
-	settingsErr error // why the settings file was not used
-	targets     *targetChooser
-	history     history
-	tips        *widgets.Tips
-	folder      string // where the next file dialog starts
+	post         job.Post
+	engine       engine
+	jobs         *job.Runner
+	settings     *settings.Settings
+	settingsPath string
+	settingsErr  error // why the settings file was not used
+	targets      *targetChooser
+	history      history
+	tips         *widgets.Tips
+	folder       string // where the next file dialog starts
 
 	toolbar   *toolbar
 	workbench *workbench
@@ -34,7 +35,7 @@ type window struct {
 }
 
 func newWindow(application fyne.App, runs engine, settingsPath string, post job.Post) *window {
-	w := &window{post: post, engine: runs, tips: widgets.NewTips(), stage: container.NewStack()}
+	w := &window{post: post, engine: runs, settingsPath: settingsPath, tips: widgets.NewTips(), stage: container.NewStack()}
 	w.settings, w.settingsErr = settings.Load(settingsPath)
 	w.applyTheme()
 	w.Window = application.NewWindow("SyncScope")
@@ -131,7 +132,11 @@ func (w *window) tell(title, message string) {
 	widgets.Tell(w.Canvas(), title, message)
 }
 
-func (w *window) fail(title string, err error) { w.tell(title, err.Error()) }
+func (w *window) fail(title string, err error) {
+	if !w.targets.offerWorker(err) {
+		w.tell(title, err.Error())
+	}
+}
 
 func (w *window) applyTheme() {
 	var fixed *chart.Palette

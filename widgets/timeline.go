@@ -54,7 +54,7 @@ func (t *Timeline) Frame() *chart.Frame {
 	if t.lanes == nil {
 		return nil
 	}
-	const around, least = 150, 220 // around: the tabs, the buttons and the selection's description
+	const around, least = 180, 220 // around: the tabs, the buttons and the selection's description
 	t.view.Height = least
 	if t.Page != nil {
 		t.view.Height = max(least, float64(t.Page.Size().Height)-around)

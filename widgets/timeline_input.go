@@ -34,7 +34,9 @@ func (t *Timeline) beginDrag(at fyne.Position) {
 
 // MouseDown implements desktop.Mouseable. With Shift, a drag in the lanes marks as one on the axis does.
 func (t *Timeline) MouseDown(event *desktop.MouseEvent) {
-	t.TakeKeys()
+	if window := canvasOf(t); window != nil {
+		window.Focus(t)
+	}
 	if t.beginDrag(event.Position); t.drag != nil && t.drag.zone == chart.OnLanes && event.Modifier&fyne.KeyModifierShift != 0 {
 		t.drag.zone = chart.OnRuler
 	}
@@ -143,13 +145,6 @@ func (t *Timeline) MouseMoved(event *desktop.MouseEvent) {
 
 // MouseOut implements desktop.Hoverable.
 func (t *Timeline) MouseOut() { t.tips.hide(t) }
-
-// TakeKeys gives the timeline the keyboard.
-func (t *Timeline) TakeKeys() {
-	if window := canvasOf(t); window != nil {
-		window.Focus(t)
-	}
-}
 
 // FocusGained implements fyne.Focusable.
 func (t *Timeline) FocusGained() {}

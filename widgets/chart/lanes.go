@@ -61,6 +61,7 @@ const totalEvery = 8
 type lane struct {
 	name, note string
 	isThread   bool
+	traced     bool
 	id, device int32 // id is in Timeline.Threads or Timeline.Streams
 	spans      []span
 	totals     []shadeTimes // of all spans before every totalEvery-th
@@ -88,7 +89,7 @@ func (l *Lanes) indexThreads() []*lane {
 	t := l.timeline
 	lanes := make([]*lane, len(t.Threads))
 	for i, name := range t.Threads {
-		lanes[i] = &lane{name: "CPU", note: name, isThread: true, id: int32(i)}
+		lanes[i] = &lane{name: "CPU", note: name, isThread: true, traced: t.Source.Origin == timeline.Imported, id: int32(i)}
 	}
 	reserve(lanes, t.Calls, func(call *timeline.Call) int32 { return call.Thread })
 	for i := range int32(len(t.Calls)) {
@@ -105,7 +106,7 @@ func (l *Lanes) indexStreams() []*lane {
 	t := l.timeline
 	lanes := make([]*lane, len(t.Streams))
 	for i, stream := range t.Streams {
-		lanes[i] = &lane{name: "GPU", note: streamName(stream), id: int32(i), device: stream.Device}
+		lanes[i] = &lane{name: "GPU", note: streamName(stream), traced: t.Source.Origin == timeline.Imported, id: int32(i), device: stream.Device}
 		if len(t.Devices) > 1 {
 			lanes[i].name = fmt.Sprint("GPU ", stream.Device)
 		}
@@ -147,14 +148,18 @@ func (l *lane) add(s span, step, iteration int32) {
 	l.spans = append(l.spans, s)
 	l.running[s.shade] += s.end - s.start
 
-	// A pause much longer than the work on either side of it ends a run.
-	const longPause = 10
-	if last := len(l.steps) - 1; last >= 0 && l.steps[last].row == step && l.iteration == iteration &&
-		s.start-l.steps[last].end <= max(analysis.MaxGap, longPause*(s.end-s.start)) {
+	if last := len(l.steps) - 1; last >= 0 && l.steps[last].row == step && l.iteration == iteration && !l.pauses(l.steps[last], s) {
 		l.steps[last].end = s.end
 		return
 	}
 	l.steps, l.iteration = append(l.steps, span{start: s.start, end: s.end, row: step}), iteration
+}
+
+// pauses reports whether a trace came back to a call site after something else: the gap is much longer than the
+// work on one side of it. A workload's step is one run, however sparse.
+func (l *lane) pauses(run, next span) bool {
+	const muchLonger = 10
+	return l.traced && next.start-run.end > max(analysis.MaxGap, muchLonger*min(run.end-run.start, next.end-next.start))
 }
 
 func (l *lane) busy() (sum time.Duration) {

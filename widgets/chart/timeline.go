@@ -119,11 +119,12 @@ func (f *Frame) bar(lane int) Rect {
 
 func (f *Frame) draw(c Canvas) float64 {
 	f.drawRuler(c)
+	arrows := f.arrows()
 	for i := f.FirstLane; i < f.FirstLane+f.shown; i++ {
-		f.drawLane(c, i)
+		f.drawLane(c, i, arrows)
 	}
 	f.drawScope(c)
-	f.drawSelection(c)
+	f.drawSelection(c, arrows)
 	f.drawMark(c)
 	f.drawOverview(c)
 	legend(f.keys(c.Palette))(c.Sub(0, f.Bottom()-f.footer, c.Width))

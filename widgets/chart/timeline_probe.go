@@ -148,9 +148,7 @@ func (l *Lanes) describeActivity(index int32) string {
 	t, activity := l.timeline, &l.timeline.Activities[index]
 	kind := strings.ReplaceAll(activity.Kind.String(), "-", " ")
 	text := strings.ToUpper(kind[:1]) + kind[1:]
-	if activity.Kind == timeline.Kernel && activity.Name > 0 {
-		text += " " + oneLine(clipped(t.Names[activity.Name]))
-	} else if activity.Bytes > 0 {
+	if activity.Kind != timeline.Kernel && activity.Bytes > 0 {
 		text += " of " + units.Bytes(activity.Bytes)
 	}
 	if activity.Memory != timeline.UnknownMemory {
@@ -161,8 +159,13 @@ func (l *Lanes) describeActivity(index int32) string {
 		text += ", at " + units.Bandwidth(activity.Bytes, activity.Duration())
 	}
 	if activity.Call == timeline.None {
-		return text + ". No recorded call queued it."
+		text += ". No recorded call queued it."
+	} else {
+		text += fmt.Sprintf(". It was queued by %s, %s before it started.",
+			l.stepName(activity.Step), units.Duration(max(0, activity.Start-t.Calls[activity.Call].Start)))
 	}
-	return fmt.Sprintf("%s. It was queued by %s, and started %s after that call did.",
-		text, l.stepName(activity.Step), units.Duration(max(0, activity.Start-t.Calls[activity.Call].Start)))
+	if activity.Kind == timeline.Kernel && activity.Name > 0 {
+		text += "\n" + oneLine(clipped(t.Names[activity.Name]))
+	}
+	return text
 }

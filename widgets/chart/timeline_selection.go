@@ -17,7 +17,7 @@ type Selection struct {
 
 	thread      int32
 	description string
-	streams     []stretch // all that it waited through on each stream
+	streams     []stretch // what it waited through
 	awaited     []stretch // the longest runs of one step within those
 	queued      []stretch // on each stream
 }
@@ -38,24 +38,26 @@ func (l *Lanes) Select(call int32) *Selection {
 	slices.SortStableFunc(awaited, func(a, b analysis.Awaited) int {
 		return cmp.Compare(t.Activities[a.Activity].Stream, t.Activities[b.Activity].Stream)
 	})
+	pause := max(analysis.MaxGap, (s.End-s.Start)/100)
 	for _, work := range awaited {
 		activity := &t.Activities[work.Activity]
-		s.streams = joined(s.streams, stretch{work.Start, work.End, activity.Stream, timeline.None, work.Inferred})
-		s.awaited = joined(s.awaited, stretch{work.Start, work.End, activity.Stream, activity.Step, work.Inferred})
+		s.streams = joined(s.streams, stretch{work.Start, work.End, activity.Stream, timeline.None, work.Inferred}, pause)
+		s.awaited = joined(s.awaited, stretch{work.Start, work.End, activity.Stream, activity.Step, work.Inferred}, pause)
 	}
 	slices.SortStableFunc(s.awaited, func(a, b stretch) int { return cmp.Compare(b.end-b.start, a.end-a.start) })
 	s.awaited = s.awaited[:min(len(s.awaited), mostArrows)]
 	for i := range t.Activities {
 		if activity := &t.Activities[i]; activity.Call == call && len(s.queued) < mostArrows {
-			s.queued = joined(s.queued, stretch{activity.Start, activity.End, activity.Stream, timeline.None, false})
+			s.queued = joined(s.queued, stretch{activity.Start, activity.End, activity.Stream, timeline.None, false}, pause)
 		}
 	}
 	return s
 }
 
-// joined appends a stretch, or extends the last if it is of the same kind.
-func joined(all []stretch, next stretch) []stretch {
-	if last := len(all) - 1; last >= 0 && all[last].stream == next.stream && all[last].step == next.step && all[last].inferred == next.inferred {
+// joined appends a stretch, or extends the last if it is of the same kind and no more than a pause before.
+func joined(all []stretch, next stretch, pause time.Duration) []stretch {
+	if last := len(all) - 1; last >= 0 && all[last].stream == next.stream && all[last].step == next.step &&
+		all[last].inferred == next.inferred && next.start-all[last].end <= pause {
 		all[last].end = max(all[last].end, next.end)
 		return all
 	}
@@ -65,7 +67,7 @@ func joined(all []stretch, next stretch) []stretch {
 // Description says what the call's time holds and what it waited for, and what the arrows mean.
 func (s *Selection) Description() string {
 	if slices.ContainsFunc(s.streams, func(on stretch) bool { return on.inferred }) {
-		return s.description + " A dashed arrow is inferred from timing: the trace does not record that order."
+		return s.description + " Dashed arrows are inferred from timing."
 	}
 	return s.description
 }
@@ -83,12 +85,11 @@ func (f *Frame) area(lane int, start, end time.Duration) (Rect, bool) {
 	return bar, lane >= 0 && start <= f.End && end >= f.Start
 }
 
-func (f *Frame) drawSelection(c Canvas) {
+func (f *Frame) drawSelection(c Canvas, arrows []arrow) {
 	s := f.Selection
 	if s == nil {
 		return
 	}
-	call, callShown := f.area(f.laneOf(true, s.thread), s.Start, s.End)
 	for _, work := range s.streams {
 		if area, shown := f.area(f.laneOf(false, work.stream), work.start, work.end); shown && area.H > 0 {
 			c.Fill(Rect{area.X, area.Y - 2, area.W, 3}, c.Palette.Wait)
@@ -100,9 +101,11 @@ func (f *Frame) drawSelection(c Canvas) {
 			c.ring(area, 1)
 		}
 	}
-	if callShown {
+	if call, shown := f.area(f.laneOf(true, s.thread), s.Start, s.End); shown {
 		c.ring(call, 2)
-		f.drawArrows(c, call)
+	}
+	for _, each := range arrows {
+		each.draw(c)
 	}
 }
 
@@ -112,59 +115,6 @@ func (c Canvas) ring(area Rect, width float64) {
 		left, right := area.X-width, min(c.Width, area.X+area.W+width)
 		c.outline(Rect{left, area.Y - width, right - left, area.H + 2*width}, width, c.Palette.Text)
 	}
-}
-
-// drawArrows points at the longest runs that the call waited for: at least one on each stream, where they differ in
-// time, and never so many that they crowd.
-func (f *Frame) drawArrows(c Canvas, call Rect) {
-	const mostOnStream, spacing, clearance = 5, 60, 9
-	type arrow struct {
-		x      float64
-		stream int32
-	}
-	var drawn []arrow
-	for _, work := range f.Selection.awaited {
-		target, shown := f.area(f.laneOf(false, work.stream), work.start, work.end)
-		x := math.Round(target.X + target.W - min(target.W/2, 24)) // clear of the labels, at the left and in the middle
-		onStream, crowded := 0, false
-		for _, other := range drawn {
-			if other.stream == work.stream {
-				onStream++
-				crowded = crowded || math.Abs(other.x-x) < spacing
-			}
-		}
-		if !shown || crowded || onStream == mostOnStream {
-			continue
-		}
-		for x-clearance > target.X && slices.ContainsFunc(drawn, func(other arrow) bool { return math.Abs(other.x-x) < clearance }) {
-			x -= clearance
-		}
-		drawn = append(drawn, arrow{x, work.stream})
-		if target.Y > call.Y {
-			c.arrow(x, call.Y+call.H, target.Y-1, work.inferred)
-		} else {
-			c.arrow(x, call.Y, target.Y+target.H+1, work.inferred)
-		}
-	}
-}
-
-// arrow is vertical: a call waits at the same time as the work runs.
-func (c Canvas) arrow(x, from, to float64, dashed bool) {
-	const head, halfHead, dash, gap = 7, 4.5, 3, 3
-	direction, length := math.Copysign(1, to-from), math.Abs(to-from)
-	if length == 0 {
-		return
-	}
-	shaft := max(0, length-head)
-	for at := 0.0; at < shaft; at += dash + gap {
-		piece := min(dash, shaft-at)
-		if !dashed {
-			piece = min(dash+gap, shaft-at)
-		}
-		c.Fill(Rect{x - 1, min(from+direction*at, from+direction*(at+piece)), 2, piece}, c.Palette.Text)
-	}
-	x, base := min(x, c.Width-halfHead), to-direction*head
-	c.Polygon(c.Palette.Text, Point{x - halfHead, base}, Point{x + halfHead, base}, Point{x, to})
 }
 
 // Revealing is the viewport with its lanes scrolled until the selected call's thread is on show.

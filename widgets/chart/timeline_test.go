@@ -82,7 +82,7 @@ func TestTimelineShowsAWaitAndPointsAtItsCause(t *testing.T) {
 	if got := colorAt(f, picture, 1, 50*ms+ms/2); got != Light().Kernel {
 		t.Errorf("a kernel is drawn in %v", got)
 	}
-	if tips := arrowheads(d); len(tips) != 1 || tips[0].Y != f.bar(1).Y-1 || tips[0].X < f.x(view.Selection.Start) {
+	if tips := arrowheads(d); len(tips) != 1 || tips[0].Y != f.bar(1).Y-2 || tips[0].X < f.x(view.Selection.Start) {
 		t.Errorf("the arrows end at %v, and the stream's bar is %+v", tips, f.bar(1))
 	}
 	if words := view.Selection.Description(); !strings.Contains(words, "It waited for model(x)") || strings.Contains(words, "inferred") {
