@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 
 	"syncscope/gpu/device"
 	"syncscope/gpu/profile"
+	"syncscope/gpu/units"
 	"syncscope/gpu/worker"
 )
 
@@ -17,6 +19,21 @@ type Choice struct {
 	Name   string       // "H100 80GB (this machine)", "Simulator: H100 80GB"
 	Detail string       // "PCIe 5 ×16 · driver 580", "estimated profile"
 	GPU    *device.Info // nil for the simulator
+}
+
+// Load says how much of a GPU others are using: "93% busy · 1 GiB of 80 GiB free · 2 other processes".
+func (c Choice) Load() string {
+	gpu := c.GPU
+	if gpu.NVMLProblem != "" {
+		return units.Bytes(gpu.MemoryTotal) + " · its load is unknown without NVML"
+	}
+	load := fmt.Sprintf("%d%% busy · %s of %s free", gpu.LoadPercent, units.Bytes(gpu.MemoryFree), units.Bytes(gpu.MemoryTotal))
+	if gpu.OtherProcesses == 1 {
+		return load + " · 1 other process"
+	} else if gpu.OtherProcesses > 1 {
+		return load + fmt.Sprintf(" · %d other processes", gpu.OtherProcesses)
+	}
+	return load
 }
 
 // Choices is what this machine can run on.
@@ -81,7 +98,7 @@ func (r *Runner) GPUs(ctx context.Context, on Target) (choices []Choice, err err
 		if len(infos) > 1 {
 			name = fmt.Sprintf("GPU %d: %s", info.Index, name)
 		}
-		choices = append(choices, Choice{Target: on, Name: name + " (this machine)", Detail: strings.Join(info.Details(), " · "), GPU: &info})
+		choices = append(choices, Choice{Target: on, Name: name + " (" + cmp.Or(on.Server.Host, "this machine") + ")", Detail: strings.Join(info.Details(), " · "), GPU: &info})
 	}
 	return choices, err
 }

@@ -78,16 +78,23 @@ func (r *Runner) Measure(ctx context.Context, on Target, w workload.Workload, re
 		measure = r.measureCold
 	}
 	report.say("Starting", 0, 1)
-	m, err := measure(ctx, on, job, runLimit(p), report)
+	m, err := measure(ctx, on, job, r.setUpLimit+runLimit(p), report)
 	if err != nil {
 		return nil, err
 	}
 	t, err := m.Timeline(p)
 	if err != nil {
-		return nil, err
+		r.Close() // so that the next run gets another worker
+		return nil, on.blame(err)
 	}
 	measured := resultOf(p, t)
-	measured.GPU, measured.Clock, measured.Warnings = &m.Device, &m.Clock, append(m.Device.Warnings(), m.Warnings...)
+	measured.Warnings = append(m.Device.Warnings(), m.Warnings...)
+	if problem := m.Device.NVMLProblem; problem != "" {
+		measured.Warnings = append(measured.Warnings, problem+". The times do not depend on it; to mend it, check that nvidia-smi works.")
+	}
+	if !m.StandIn {
+		measured.GPU, measured.Clock = &m.Device, &m.Clock
+	}
 	for _, wall := range m.Walls {
 		measured.Walls = append(measured.Walls, max(wall-measured.Breakdown.Paused, 0))
 	}
@@ -97,13 +104,13 @@ func (r *Runner) Measure(ctx context.Context, on Target, w workload.Workload, re
 // runLimit is how long one run may take before the GPU counts as hung: far
 // longer than on the slowest shipped profile.
 func runLimit(p *program.Program) time.Duration {
-	const margin, setUp = 20, 2 * time.Minute
+	const margin = 20
 	slowest, err := profile.Open("pcie3")
 	if err != nil {
 		return margin * workload.MaxRunTime
 	}
 	start, end := sim.Run(p, slowest).Extent()
-	return setUp + margin*(end-start)
+	return margin * (end - start)
 }
 
 func (r *Runner) measureWarm(ctx context.Context, on Target, job worker.Job, limit time.Duration, report Reporter) (*worker.Measurement, error) {
@@ -144,8 +151,13 @@ func (r *Runner) measure(ctx context.Context, on Target, job worker.Job, limit t
 			cancel(fmt.Errorf("a run did not finish in %s, so it was stopped: check nvidia-smi, then run again", units.Duration(limit)))
 		})
 		defer watchdog.Stop()
+		done := 0
 		m, err = client.Measure(ctx, job, func(p worker.Progress) {
-			if watchdog.Reset(limit); report != nil {
+			if p.Done > done {
+				done = p.Done
+				watchdog.Reset(limit)
+			}
+			if report != nil {
 				report(p)
 			}
 		})
@@ -160,6 +172,10 @@ func (r *Runner) Calibrate(ctx context.Context, on Target, report Reporter) (*pr
 		return nil, errors.New(strings.TrimSpace("calibrating measures a real GPU, and the simulator is not one. " + on.Fallback))
 	}
 	return calibrate.Run(func(w workload.Workload, repeats int) (*result.Result, error) {
-		return r.Measure(ctx, on, w, repeats, nil)
+		measured, err := r.Measure(ctx, on, w, repeats, nil)
+		if err == nil && measured.Source().Origin != timeline.Measured {
+			return nil, errors.New("calibrating measures a real GPU, and this worker has none")
+		}
+		return measured, err
 	}, report.say)
 }

@@ -1,11 +1,8 @@
 package worker
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,16 +12,14 @@ import (
 	"syncscope/gpu/device"
 )
 
-const (
-	// cancelGrace is how long a worker gets to stop by itself before it is killed.
-	cancelGrace = 400 * time.Millisecond
-	maxReply    = 256 << 20
-)
+// cancelGrace is how long a worker gets to stop by itself before it is killed.
+const cancelGrace = 400 * time.Millisecond
 
-// Patience is how long a client waits for a silent worker. Zero fields take defaults.
+// Patience is how long each end waits for the other. Zero fields take defaults.
 type Patience struct {
-	Start   time.Duration // for the greeting; loading the driver can take many seconds
+	Start   time.Duration // for the greeting, and for the list of GPUs; loading the driver can take many seconds
 	Silence time.Duration // between any two messages
+	Lease   time.Duration // how long the worker outlives a connection that was cut without closing; by default, for ever
 }
 
 // Client is a running worker. It serves one call at a time.
@@ -32,6 +27,7 @@ type Client struct {
 	command  *exec.Cmd
 	stdin    io.WriteCloser
 	patience Patience
+	requests chan message
 	messages chan message // closed when the worker has exited
 	output   *tail
 	dead     bool
@@ -39,26 +35,19 @@ type Client struct {
 
 // Start runs a command that is a worker, or leads to one, and waits for its greeting.
 func Start(ctx context.Context, command *exec.Cmd, patience Patience) (*Client, error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
 	patience.Start, patience.Silence = cmp.Or(patience.Start, time.Minute), cmp.Or(patience.Silence, 15*time.Second)
-	c := &Client{command: command, patience: patience, messages: make(chan message, 16), output: &tail{}}
-	stdout, writer := io.Pipe()
-	// WaitDelay stops a child that outlives the worker from holding its pipes open.
-	command.Stdout, command.Stderr, command.WaitDelay = writer, c.output, cancelGrace/2
-	var err error
-	if c.stdin, err = command.StdinPipe(); err != nil {
-		return nil, err
-	} else if err = command.Start(); err != nil {
+	c := &Client{command: command, patience: patience, requests: make(chan message, 2), messages: make(chan message, 16), output: &tail{}}
+	if err := c.launch(); err != nil {
 		return nil, fmt.Errorf("the worker could not be started: %w", err)
 	}
-	go func() {
-		_ = command.Wait() // ProcessState tells how it ended
-		_ = writer.Close() // always nil
-	}()
-	go c.read(stdout)
-
 	hello, err := c.receive(ctx, patience.Start)
 	if err == nil && hello.Protocol != Protocol {
 		err = &VersionError{hello.Protocol}
+	} else if err == nil && hello.Kind != kindHello {
+		err = c.garbled()
 	}
 	if err != nil {
 		c.kill()
@@ -67,31 +56,53 @@ func Start(ctx context.Context, command *exec.Cmd, patience Patience) (*Client, 
 	return c, nil
 }
 
-func (c *Client) read(stdout *io.PipeReader) {
-	defer close(c.messages)
-	lines := bufio.NewScanner(stdout)
-	lines.Buffer(nil, maxReply)
-	for lines.Scan() {
-		// A banner may lack its last newline, and run into the greeting.
-		noise, rest, found := bytes.Cut(lines.Bytes(), []byte(messageStart))
-		var m message
-		if !found {
-			c.output.line(noise)
-		} else if err := json.Unmarshal(lines.Bytes()[len(noise):], &m); err != nil {
-			c.output.line(rest)
-			c.messages <- message{Kind: kindGarbled}
-		} else {
-			c.messages <- m
-		}
+func (c *Client) launch() (err error) {
+	stdout, writer := io.Pipe()
+	// WaitDelay stops a child that outlives the worker from holding its pipes open.
+	c.command.Stdout, c.command.Stderr, c.command.WaitDelay = writer, c.output, cancelGrace/2
+	if c.stdin, err = c.command.StdinPipe(); err != nil {
+		return err
+	} else if err = c.command.Start(); err != nil {
+		return err
 	}
-	if lines.Err() != nil {
-		c.messages <- message{Kind: kindGarbled}
-	}
-	_, _ = io.Copy(io.Discard, stdout) // until the process has exited
+	exited := make(chan struct{})
+	go func() {
+		_ = c.command.Wait() // ProcessState tells how it ended
+		_ = writer.Close()   // always nil
+		close(exited)
+	}()
+	go readMessages(stdout, c.messages, c.output)
+	go c.write(exited)
+	return nil
 }
 
-// kindGarbled stands for a message that could not be read. It is never sent.
-const kindGarbled messageKind = "garbled"
+// write has its own goroutine, since a hung worker stops reading. A dead one shows in receive.
+func (c *Client) write(exited <-chan struct{}) {
+	const beatsPerLease = 6
+	renewal := message{Kind: kindBeat, Lease: c.patience.Lease}
+	renew := time.Tick(renewal.Lease / beatsPerLease) // nil without a lease
+	if renew != nil {
+		_, _ = c.stdin.Write(encode(renewal))
+	}
+	for {
+		select {
+		case m := <-c.requests:
+			_, _ = c.stdin.Write(encode(m))
+		case <-renew:
+			_, _ = c.stdin.Write(encode(renewal))
+		case <-exited:
+			return
+		}
+	}
+}
+
+// send drops a request that a worker is too stuck to take; its missing reply tells of that.
+func (c *Client) send(m message) {
+	select {
+	case c.requests <- m:
+	default:
+	}
+}
 
 func (c *Client) receive(ctx context.Context, patience time.Duration) (message, error) {
 	select {
@@ -100,28 +111,34 @@ func (c *Client) receive(ctx context.Context, patience time.Duration) (message, 
 			c.dead = true
 			return m, &ExitError{Code: c.command.ProcessState.ExitCode(), Status: c.command.ProcessState.String(), Output: c.output.String()}
 		} else if m.Kind == kindGarbled {
-			c.kill()
-			return m, errors.New("the worker sent a reply that cannot be read, so it was stopped: run again, and reinstall it if this repeats")
+			return m, c.garbled()
 		}
 		return m, nil
 	case <-time.After(patience):
-		c.kill()
-		return message{}, c.silent(patience)
+		return message{}, c.abandon(unanswered(patience))
 	case <-ctx.Done():
 		return message{}, context.Cause(ctx)
 	}
 }
 
-func (c *Client) silent(patience time.Duration) error {
-	text := fmt.Sprintf("the worker did not answer for %v, so it was stopped: run again to start a new one", patience)
-	if output := c.output.String(); output != "" {
-		text += ". It printed: " + output
-	}
-	return errors.New(text)
+func unanswered(patience time.Duration) string {
+	return fmt.Sprintf("the worker did not answer for %v, so it was stopped: run again to start a new one", patience)
+}
+
+func (c *Client) garbled() error {
+	return c.abandon("the worker's reply cannot be read, so it was stopped: run again, and reinstall it if this repeats")
+}
+
+func (c *Client) abandon(reason string) error {
+	c.kill()
+	return errors.New(withOutput(reason, c.output.String()))
 }
 
 // Devices lists the worker's GPUs.
 func (c *Client) Devices(ctx context.Context) ([]device.Info, error) {
+	// A worker that is stuck in the driver still sends its beats.
+	ctx, cancel := context.WithTimeoutCause(ctx, c.patience.Start, errors.New(unanswered(c.patience.Start)))
+	defer cancel()
 	reply, err := c.call(ctx, message{Kind: kindDevices}, nil)
 	return reply.Devices, err
 }
@@ -130,7 +147,7 @@ func (c *Client) Devices(ctx context.Context) ([]device.Info, error) {
 func (c *Client) Measure(ctx context.Context, job Job, report func(Progress)) (*Measurement, error) {
 	reply, err := c.call(ctx, message{Kind: kindMeasure, Job: &job}, report)
 	if err == nil && (reply.Measurement == nil || len(reply.Measurement.Calls) == 0) {
-		return nil, errors.New("the worker's reply holds no times: rebuild or reinstall syncscope-worker")
+		return nil, c.abandon("the worker's reply holds no times: rebuild or reinstall syncscope-worker")
 	}
 	return reply.Measurement, err
 }
@@ -141,22 +158,29 @@ func (c *Client) call(ctx context.Context, request message, report func(Progress
 	}
 	c.send(request)
 	reply, err := c.finalReply(ctx, report)
-	if ctx.Err() != nil && err != nil && !c.dead {
-		c.send(message{Kind: kindCancel})
-		grace, stop := context.WithTimeout(context.WithoutCancel(ctx), cancelGrace)
-		defer stop()
-		if _, err := c.finalReply(grace, nil); err != nil {
-			c.kill()
-		}
-	} else if reply.Kind == kindFailure {
-		err = errors.New(reply.Failure)
+	switch {
+	case err != nil:
+		c.cancel(ctx)
+		return message{}, err
+	case reply.Kind == kindFailure:
+		return message{}, errors.New(reply.Failure)
+	case reply.Kind != request.Kind:
+		return message{}, c.garbled()
 	}
-	return reply, err
+	return reply, nil
 }
 
-// send does not wait, since a hung worker stops reading. A dead one shows in receive.
-func (c *Client) send(m message) {
-	go func() { _, _ = c.stdin.Write(encode(m)) }()
+// cancel leaves the worker ready for the next call, or dead.
+func (c *Client) cancel(ended context.Context) {
+	if c.dead {
+		return
+	}
+	c.send(message{Kind: kindCancel})
+	grace, stop := context.WithTimeout(context.WithoutCancel(ended), cancelGrace)
+	defer stop()
+	if _, err := c.finalReply(grace, nil); err != nil {
+		c.kill()
+	}
 }
 
 func (c *Client) finalReply(ctx context.Context, report func(Progress)) (message, error) {
@@ -172,11 +196,15 @@ func (c *Client) finalReply(ctx context.Context, report func(Progress)) (message
 
 // Alive reports whether the worker can take another call.
 func (c *Client) Alive() bool {
-	for !c.dead {
+	// Beats pile up between calls, and the news of an exit waits behind them.
+	const lull, most = 2 * time.Millisecond, 10_000
+	for i := 0; i < most && !c.dead; i++ {
 		select {
-		case _, open := <-c.messages: // beats pile up between calls
-			c.dead = !open
-		default:
+		case m := <-c.messages:
+			if m.Kind != kindBeat {
+				c.kill()
+			}
+		case <-time.After(lull):
 			return true
 		}
 	}
@@ -186,12 +214,17 @@ func (c *Client) Alive() bool {
 // Close ends the worker, and waits up to grace for it to leave by itself.
 func (c *Client) Close(grace time.Duration) {
 	_ = c.stdin.Close() // it may have exited already
-	c.drain(grace)
+	if !c.dead {
+		c.drain(grace)
+	}
 	c.kill()
 }
 
 // kill returns promptly, though a process that the driver is still tearing down may linger.
 func (c *Client) kill() {
+	if c.dead {
+		return
+	}
 	_ = c.stdin.Close()
 	_ = c.command.Process.Kill() // it may have exited already
 	c.dead = true

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // ExitError is a worker that ended without replying.
@@ -13,27 +14,49 @@ type ExitError struct {
 	Output string // the last that it printed, besides messages
 }
 
+const (
+	driverTooOld = "the NVIDIA driver is too old for the worker: update it"
+	// initFailed is followed by the name of cuInit's result, or by its number if that is newer than gorgonia.org/cu.
+	initFailed = "for details on: "
+)
+
 // startFailures turn what the loader or gorgonia.org/cu prints into what to do.
 var startFailures = []struct{ printed, advice string }{
-	{"libcuda.so", "the NVIDIA driver is not installed (no libcuda): install it, or use a machine that has one"},
 	{"GLIBC_", "this system's C library is older than the worker needs: use the packaged worker"},
-	{"undefined symbol: cu", "the NVIDIA driver is too old for the worker: update it"},
-	{"InsufficientDriver", "the NVIDIA driver is too old for the worker: update it"},
-	{"NoDevice", "CUDA sees no GPU: check nvidia-smi and CUDA_VISIBLE_DEVICES, and --gpus in a container"},
-	{"Error in initialization", "CUDA could not start: check that nvidia-smi works"},
+	{"undefined symbol: cu", driverTooOld},
+	{"libcuda.so", "the NVIDIA driver is not installed (no libcuda): install it, or run on a server that has one (ssh:HOST)"},
+	{initFailed + "NoDevice", "CUDA sees no GPU: check nvidia-smi and CUDA_VISIBLE_DEVICES, and --gpus in a container"},
+	{initFailed + "UnknownErrorCode:34", "the libcuda in use is the toolkit's stub, not the driver's: take its folder out of LD_LIBRARY_PATH"},
+	{initFailed + "UnknownErrorCode:35", driverTooOld},
+	{initFailed + "UnknownErrorCode:803", "the NVIDIA driver's library and kernel module differ, as they do after an update: restart the machine"},
+	{initFailed + "UnknownErrorCode:804", driverTooOld},
+	{initFailed, "CUDA could not start: check that nvidia-smi works"},
+}
+
+// Diagnosed reports whether the output shows a fault of the driver or the system.
+func (e *ExitError) Diagnosed() bool { return e.advice() != "" }
+
+func (e *ExitError) advice() string {
+	for _, failure := range startFailures {
+		if strings.Contains(e.Output, failure.printed) {
+			return failure.advice
+		}
+	}
+	return ""
 }
 
 func (e *ExitError) Error() string {
-	for _, failure := range startFailures {
-		if strings.Contains(e.Output, failure.printed) {
-			return fmt.Sprintf("%s. The worker said: %s", failure.advice, e.Output)
-		}
+	if e.Diagnosed() {
+		return fmt.Sprintf("%s. The worker said: %s", e.advice(), e.Output)
 	}
-	text := fmt.Sprintf("the worker stopped unexpectedly (%s): run again to start a new one", e.Status)
-	if e.Output != "" {
-		text += ". It printed: " + e.Output
+	return withOutput(fmt.Sprintf("the worker stopped unexpectedly (%s): run again to start a new one", e.Status), e.Output)
+}
+
+func withOutput(text, output string) string {
+	if output == "" {
+		return text
 	}
-	return text
+	return text + ". It printed: " + output
 }
 
 // VersionError is a worker from another version of SyncScope.
@@ -43,6 +66,8 @@ func (e *VersionError) Error() string {
 	return fmt.Sprintf("the worker speaks protocol %d and this SyncScope protocol %d: install both from the same version", e.Protocol, Protocol)
 }
 
+const keptOutput = 600
+
 // tail keeps the end of a worker's output, for error messages.
 type tail struct {
 	mutex sync.Mutex
@@ -50,23 +75,21 @@ type tail struct {
 }
 
 func (t *tail) Write(data []byte) (int, error) {
-	const kept = 600
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	t.text = append(t.text, data[max(len(data)-kept, 0):]...)
-	t.text = t.text[max(len(t.text)-kept, 0):]
+	t.text = append(t.text, data[max(len(data)-keptOutput, 0):]...)
+	t.text = t.text[max(len(t.text)-keptOutput, 0):]
 	return len(data), nil
 }
 
-func (t *tail) line(text []byte) {
-	_, _ = t.Write(text) // never fails
-	_, _ = t.Write([]byte{'\n'})
-}
-
-// String is one line of printable text.
 func (t *tail) String() string {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	text := strings.ToValidUTF8(string(t.text), "")
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || r == 0x7f }), " ")
+	return LastWords(t.text)
+}
+
+// LastWords is the end of a program's output, as one line of printable text.
+func LastWords(output []byte) string {
+	text := strings.ToValidUTF8(string(output[max(len(output)-keptOutput, 0):]), "")
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
 }

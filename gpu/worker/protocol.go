@@ -3,11 +3,13 @@
 // protocol's version; any other line, such as a login banner, is not a message.
 //
 // A worker greets, then answers each request with progress and one final reply.
-// It sends a beat several times a second, and exits when its stdin closes.
+// It sends a beat several times a second, and exits when its stdin closes. A
+// client that may vanish without closing it sends beats too, each renewing a lease.
 package worker
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"syncscope/gpu/device"
@@ -15,6 +17,9 @@ import (
 	"syncscope/gpu/timeline"
 	"syncscope/gpu/workload"
 )
+
+// Name is the worker's file name.
+const Name = "syncscope-worker"
 
 // Protocol changes whenever messages do, or what a workload expands to.
 const Protocol = 1
@@ -43,6 +48,7 @@ type message struct {
 	Devices     []device.Info `json:"devices,omitempty"`
 	Measurement *Measurement  `json:"measurement,omitempty"`
 	Failure     string        `json:"failure,omitempty"`
+	Lease       time.Duration `json:"lease_ns,omitempty"`
 }
 
 // Job is a workload to measure.
@@ -80,6 +86,7 @@ type Measurement struct {
 	Device   device.Info          `json:"device"`
 	Clock    device.Clock         `json:"clock"`
 	Warnings []string             `json:"warnings,omitempty"`
+	StandIn  bool                 `json:"stand_in,omitempty"` // no GPU made these times
 }
 
 // TimesOf takes the times out of a run's timeline, counting from its first call.
@@ -102,6 +109,9 @@ func (m *Measurement) Wall() time.Duration { return m.Calls[len(m.Calls)-1] - m.
 // Timeline puts the times into the program that was measured.
 func (m *Measurement) Timeline(p *program.Program) (*timeline.Timeline, error) {
 	t := p.NewTimeline(timeline.Source{Origin: timeline.Measured, Device: m.Device.ShortName(), Details: m.Device.Details()})
+	if m.StandIn {
+		t.Source.Origin = timeline.Simulated
+	}
 	calls, activities := len(t.Calls), len(t.Activities)
 	if len(m.Calls) != calls+1 || len(m.Leads) != calls || len(m.Data) != calls ||
 		len(m.Starts) != activities || len(m.Ends) != activities {
@@ -114,5 +124,8 @@ func (m *Measurement) Timeline(p *program.Program) (*timeline.Timeline, error) {
 	for i := range t.Activities {
 		t.Activities[i].Start, t.Activities[i].End = m.Starts[i], m.Ends[i]
 	}
-	return t, t.Check()
+	if err := t.Check(); err != nil {
+		return nil, fmt.Errorf("the worker's times cannot be right (%w): run again, and reinstall syncscope-worker if this repeats", err)
+	}
+	return t, nil
 }

@@ -2,10 +2,14 @@ package worker
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"math"
+	"os"
 	"runtime"
 	"sync"
 	"time"
@@ -26,15 +30,19 @@ const (
 	maxRequest   = 16 << 20
 )
 
-// Serve answers requests until in closes. It then gives the job in hand a
-// moment to stop, but does not wait out a long kernel: exiting ends that too.
+// Serve answers requests until in closes or the client's lease runs out. It then gives the
+// job in hand a moment to stop, but does not wait out a long kernel: exiting ends that too.
 func Serve(in io.Reader, out io.Writer, backend Backend) {
-	s := &server{out: out, backend: backend, requests: make(chan request, 1)}
+	s := &server{out: out, backend: backend, requests: make(chan request, 1), lease: time.NewTimer(math.MaxInt64)}
 	s.send(message{Kind: kindHello})
-	stopped := make(chan struct{})
+	closed, stopped := make(chan struct{}), make(chan struct{})
 	go s.own(stopped)
 	go s.beat(stopped)
-	s.read(in)
+	go s.read(in, closed)
+	select {
+	case <-closed:
+	case <-s.lease.C:
+	}
 	select {
 	case <-stopped:
 	case <-time.After(cancelGrace):
@@ -46,6 +54,7 @@ type server struct {
 	sending  sync.Mutex
 	backend  Backend
 	requests chan request
+	lease    *time.Timer
 }
 
 type request struct {
@@ -53,18 +62,27 @@ type request struct {
 	cancelled <-chan struct{}
 }
 
-func (s *server) read(in io.Reader) {
+func (s *server) read(in io.Reader, closed chan<- struct{}) {
 	cancel := func() {}
-	defer func() { cancel(); close(s.requests) }()
+	defer func() { cancel(); close(s.requests); close(closed) }()
+	var renewal []byte // known by its bytes: decoding allocates, and it comes during timed regions
+	var lease time.Duration
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, maxRequest)
 	for lines.Scan() {
+		if lease > 0 && bytes.Equal(lines.Bytes(), renewal) {
+			s.lease.Reset(lease)
+			continue
+		}
 		var m message
 		switch err := json.Unmarshal(lines.Bytes(), &m); {
 		case err != nil:
 			s.send(message{Kind: kindFailure, Failure: "the worker cannot read the request: " + err.Error()})
 		case m.Protocol != Protocol:
 			s.send(message{Kind: kindFailure, Failure: fmt.Sprintf("the worker speaks protocol %d, not %d", Protocol, m.Protocol)})
+		case m.Kind == kindBeat && m.Lease > 0:
+			renewal, lease = bytes.Clone(lines.Bytes()), m.Lease
+			s.lease.Reset(lease)
 		case m.Kind == kindCancel:
 			cancel()
 		default:
@@ -103,6 +121,9 @@ func (s *server) answer(r request) (reply message, err error) {
 	switch {
 	case r.Kind == kindDevices:
 		reply.Devices, err = s.backend.Devices()
+	case r.Kind == kindMeasure && r.Job != nil && r.Job.Workload.LaunchBlocking != (os.Getenv("CUDA_LAUNCH_BLOCKING") == "1"):
+		err = errors.New("CUDA_LAUNCH_BLOCKING did not reach the worker as the workload needs it: " +
+			"let the launch command pass it on, as `docker run -e CUDA_LAUNCH_BLOCKING` does")
 	case r.Kind == kindMeasure && r.Job != nil:
 		reply.Measurement, err = s.backend.Measure(ctx, *r.Job, func(p Progress) { s.send(message{Kind: kindProgress, Progress: &p}) })
 	default:
