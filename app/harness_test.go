@@ -26,7 +26,9 @@ const noGPU = "No GPU was used: plug one in"
 type machine struct {
 	hasGPU  bool
 	gpuJobs atomic.Int32
-	outcome chan error // if set, a GPU run ends when it receives from here
+	logins  atomic.Int32 // to servers
+	copied  atomic.Bool  // the servers have the worker
+	outcome chan error   // if set, a GPU run ends when it receives from here
 }
 
 func (m *machine) List(context.Context) target.Choices {

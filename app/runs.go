@@ -18,6 +18,8 @@ import (
 // engine is what the window needs of a target.Runner.
 type engine interface {
 	List(ctx context.Context) target.Choices
+	GPUs(ctx context.Context, on target.Target) ([]target.Choice, error)
+	CopyWorker(ctx context.Context, on target.Target) error
 	Run(ctx context.Context, on target.Target, w workload.Workload, report target.Reporter) (*result.Result, error)
 	Calibrate(ctx context.Context, on target.Target, report target.Reporter) (*profile.Profile, error)
 }

@@ -7,25 +7,29 @@ import (
 	"slices"
 
 	"syncscope/app/job"
+	"syncscope/gpu/remote"
 	"syncscope/gpu/target"
 	"syncscope/widgets"
 )
+
+const addServer = "Add a GPU server (ssh)…"
 
 // targetChooser is the toolbar's list of places to run.
 type targetChooser struct {
 	window   *window
 	choice   *widgets.Choice
 	listing  *job.Latest
-	named    *target.Target  // the user's choice; nil leaves it to the default
-	found    *target.Choices // nil until the GPUs have been listed
-	profiles []target.Choice // the user's profile files
+	named    *target.Target             // the user's choice; nil leaves it to the default
+	found    *target.Choices            // nil until the GPUs have been listed
+	profiles []target.Choice            // the user's profile files
+	served   map[string][]target.Choice // by host, once it has been asked
 	offered  []target.Choice
 	savedErr error // why the target in the settings is not used
 }
 
 func newTargetChooser(w *window) *targetChooser {
-	c := &targetChooser{window: w, listing: job.NewLatest(w.post)}
-	c.choice = widgets.NewChoice(func(index int) { c.choose(c.offered[index].Target) })
+	c := &targetChooser{window: w, listing: job.NewLatest(w.post), served: map[string][]target.Choice{}}
+	c.choice = widgets.NewChoice(c.picked)
 	c.choice.PlaceHolder = "Looking for a GPU…"
 	for _, path := range w.settings.Profiles {
 		// A profile on a drive that is not mounted today stays in the settings.
@@ -34,7 +38,7 @@ func newTargetChooser(w *window) *targetChooser {
 		}
 	}
 	if w.settings.Target != "" {
-		if named, err := target.Parse(w.settings.Target); err != nil {
+		if named, err := w.settings.ParseTarget(w.settings.Target); err != nil {
 			c.savedErr = err
 		} else {
 			c.named = &named
@@ -77,7 +81,7 @@ func (c *targetChooser) simulator() *target.Target {
 // gpu is the chosen GPU, or else the first.
 func (c *targetChooser) gpu() (target.Choice, bool) {
 	index := c.indexOf(c.current())
-	if index < 0 || c.offered[index].GPU == nil {
+	if index < 0 || (c.offered[index].GPU == nil && c.offered[index].Target.Kind != target.SSH) {
 		index = slices.IndexFunc(c.offered, func(choice target.Choice) bool { return choice.GPU != nil })
 	}
 	if index < 0 {
@@ -88,6 +92,21 @@ func (c *targetChooser) gpu() (target.Choice, bool) {
 
 func (c *targetChooser) indexOf(on *target.Target) int {
 	return slices.IndexFunc(c.offered, func(choice target.Choice) bool { return on != nil && choice.Target.String() == on.String() })
+}
+
+// picked follows a click in the list, where the targets are followed by the servers and by addServer.
+func (c *targetChooser) picked(index int) {
+	servers := c.window.settings.Servers
+	if index < len(c.offered) {
+		c.choose(c.offered[index].Target)
+		return
+	}
+	if index -= len(c.offered); index < len(servers) {
+		c.connect(servers[index], false)
+	} else {
+		c.askForServer(remote.Server{}, nil)
+	}
+	c.offer()
 }
 
 func (c *targetChooser) choose(on target.Target) {
@@ -129,9 +148,15 @@ func (c *targetChooser) offer() {
 		choice.Name = "Simulator: " + filepath.Base(choice.Target.Profile)
 		c.offered = append(c.offered, choice)
 	}
+	var actions []string
+	for _, server := range c.window.settings.Servers {
+		c.offered, actions = append(c.offered, c.served[server.Host]...), append(actions, "GPUs on "+server.Host+"…")
+	}
 	if c.named != nil && c.indexOf(c.named) < 0 {
 		name := c.named.String()
-		if c.found != nil && !c.named.Simulated() {
+		if c.named.Kind == target.SSH {
+			name = fmt.Sprintf("GPU %d (%s)", c.named.Index, c.named.Server.Host)
+		} else if c.found != nil && !c.named.Simulated() {
 			name += " (not found)"
 		}
 		c.offered = slices.Insert(c.offered, 0, target.Choice{Target: *c.named, Name: name})
@@ -143,5 +168,5 @@ func (c *targetChooser) offer() {
 			names[i] = fmt.Sprintf("%s (%d)", choice.Name, i+1)
 		}
 	}
-	c.choice.Offer(names, c.indexOf(c.current()))
+	c.choice.Offer(append(append(names, actions...), addServer), c.indexOf(c.current()))
 }

@@ -70,7 +70,7 @@ func Main(args []string, stdout, stderr io.Writer, openWindow OpenWindow) int {
 	context.AfterFunc(ctx, restoreSignals) // a second Ctrl-C ends the process at once
 	s := &session{
 		ctx: ctx, restoreSignals: restoreSignals, openWindow: openWindow, runner: target.NewRunner(),
-		stdout: stdout, out: terminal.New(stdout), status: terminal.NewStatus(stderr),
+		stdout: stdout, stderr: stderr, keyboard: keyboard(stderr), out: terminal.New(stdout), status: terminal.NewStatus(stderr),
 	}
 	defer s.runner.Close()
 	err = errors.Join(command.Run(s), s.out.Err())

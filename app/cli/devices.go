@@ -11,6 +11,7 @@ import (
 )
 
 type devicesCommand struct {
+	targetFlag
 	JSON bool `help:"Print JSON instead of text."`
 }
 
@@ -23,14 +24,29 @@ type deviceReport struct {
 }
 
 func (c *devicesCommand) Run(s *session) error {
-	choices := s.runner.List(s.ctx)
-	if err := s.ctx.Err(); err != nil {
+	choices, err := c.list(s)
+	if err != nil {
 		return err
 	} else if c.JSON {
 		return s.printJSON(reportDevices(choices))
 	}
 	printDevices(s.out, choices)
 	return nil
+}
+
+// list gives a named server's GPUs alone, and otherwise all that this machine has.
+func (c *devicesCommand) list(s *session) (choices target.Choices, err error) {
+	var on target.Target
+	if c.On != nil {
+		if on, err = c.named(); err != nil {
+			return choices, err
+		}
+	}
+	if on.Kind != target.SSH {
+		return s.runner.List(s.ctx), s.ctx.Err()
+	}
+	choices.All, err = c.connect(s, on)
+	return choices, err
 }
 
 func reportDevices(choices target.Choices) (reports []deviceReport) {
@@ -71,7 +87,7 @@ func describeGPU(gpu device.Info) string {
 	if gpu.ClockMHz > 0 {
 		facts = append(facts, units.Count(gpu.ClockMHz)+" MHz")
 	}
-	if gpu.LoadPercent > 0 {
+	if gpu.LoadPercent > 0 || gpu.Driver != "" { // with NVML, zero is idle and not unknown
 		facts = append(facts, fmt.Sprintf("%d%% busy", gpu.LoadPercent))
 	}
 	if gpu.Display {

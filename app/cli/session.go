@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"strings"
 
@@ -19,14 +18,16 @@ type session struct {
 	restoreSignals func()
 	openWindow     OpenWindow
 	runner         *target.Runner
-	stdout         io.Writer
+	stdout, stderr io.Writer
+	keyboard       io.Reader         // nil without a terminal
 	out            *terminal.Printer // on stdout
 	status         *terminal.Status  // on stderr
 }
 
 // targetFlag is the --on of every command that runs workloads.
 type targetFlag struct {
-	On *string `placeholder:"TARGET" help:"Where to run: gpu[:N] or sim[:NAME|PROFILE.toml]. By default the local GPU if one works, else the simulator."`
+	On         *string `placeholder:"TARGET" help:"Where to run: gpu[:N], ssh:HOST[:N] or sim[:NAME|PROFILE.toml]. By default the local GPU if one works, else the simulator."`
+	CopyWorker bool    `help:"Copy the worker to an ssh server that lacks this version's, without asking."`
 }
 
 // choose returns the target that was named, or else the default.
@@ -35,11 +36,11 @@ func (f targetFlag) choose(s *session) (target.Target, error) {
 		s.status.Show("Looking for a GPU")
 		return s.runner.Default(s.ctx), s.ctx.Err()
 	}
-	on, err := target.Parse(*f.On)
-	if err != nil {
-		return on, fmt.Errorf("--on: %w", err)
+	on, err := f.named()
+	if err == nil && on.Kind == target.SSH {
+		_, err = f.connect(s, on)
 	}
-	return on, nil
+	return on, err
 }
 
 // runOn returns a function that runs workloads on the chosen target, with progress.

@@ -1,4 +1,4 @@
-// Package settings keeps the window's preferences in a TOML file.
+// Package settings keeps the user's preferences and GPU servers in a TOML file.
 package settings
 
 import (
@@ -13,6 +13,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"syncscope/app/safefile"
+	"syncscope/gpu/remote"
 	"syncscope/gpu/tomlfile"
 )
 
@@ -28,12 +29,13 @@ const (
 	Dark   Theme = "dark"
 )
 
-// Settings is what the window remembers.
+// Settings is what the window remembers. The commands read its servers.
 type Settings struct {
-	Format   int      `toml:"format"`
-	Theme    Theme    `toml:"theme"`
-	Target   string   `toml:"target,omitempty"`   // as on the command line; empty picks the GPU if one works
-	Profiles []string `toml:"profiles,omitempty"` // profile files to offer as simulator targets
+	Format   int             `toml:"format"`
+	Theme    Theme           `toml:"theme"`
+	Target   string          `toml:"target,omitempty"`   // as on the command line; empty picks the GPU if one works
+	Profiles []string        `toml:"profiles,omitempty"` // profile files to offer as simulator targets
+	Servers  []remote.Server `toml:"server,omitempty"`
 
 	path       string
 	unreadable bool // the file must be set aside before it is written
@@ -76,7 +78,7 @@ func (s *Settings) decode(data []byte) error {
 	if !slices.Contains([]Theme{System, Light, Dark}, s.Theme) {
 		return fmt.Errorf("theme: %q is not one of system, light, dark", s.Theme)
 	}
-	return nil
+	return s.checkServers()
 }
 
 // Save writes the settings. A file that could not be read is first renamed to

@@ -26,9 +26,12 @@ func TestSavedSettingsComeBack(t *testing.T) {
 
 func TestAnUnreadableFileIsExplainedAndKept(t *testing.T) {
 	for content, cause := range map[string]string{
-		"theme = dark":                   "line 1",
-		"target = 'gpu'\ntheme = 'pink'": `"pink"`,
-		"format = 2\nzoom = 3":           "update SyncScope",
+		"theme = dark":                                   "line 1",
+		"target = 'gpu'\ntheme = 'pink'":                 `"pink"`,
+		"[[server]]\nhost = '-v'":                        "server 1: ",
+		"[[server]]\nhost = 'a'\n[[server]]\nhost = 'a'": "there twice",
+		"[[server]]\nhost = 'a'\nlaunch = \"b\\nc\"":     "one line",
+		"format = 2\nzoom = 3":                           "update SyncScope",
 	} {
 		path := filepath.Join(t.TempDir(), "settings.toml")
 		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
@@ -43,6 +46,23 @@ func TestAnUnreadableFileIsExplainedAndKept(t *testing.T) {
 		}
 		if kept, _ := os.ReadFile(path + ".unread"); string(kept) != content {
 			t.Errorf("%q was kept as %q", content, kept)
+		}
+	}
+}
+
+func TestServersAsPeopleWriteThem(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "settings.toml")
+	text := "[[server]]\r\nhost = ' ssh:me@2001:db8::1 '\r\nlaunch = '''\r\nsrun \\\r\n--gres=gpu:1\r\n'''\r\n"
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s, err := Load(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]string{"ssh:me@[2001:db8::1]:1": "srun  --gres=gpu:1", "ssh:other": "", "gpu": ""} {
+		if on, err := s.ParseTarget(name); err != nil || on.Server.Launch != want {
+			t.Errorf("%s gave %+v, %v", name, on, err)
 		}
 	}
 }
