@@ -37,7 +37,7 @@ func newStepsTab(v *resultView) *stepsTab {
 		v.refresh()
 	})
 	t.moreRow = widgets.Row(0, -1, t.more)
-	t.layout = widgets.Column(16, t.table, t.moreRow, t.findings, t.iterations)
+	t.layout = widgets.Column(16)
 	return t
 }
 
@@ -49,6 +49,10 @@ func (t *stepsTab) update() {
 		return
 	}
 	t.of = r
+	t.layout.Objects = []fyne.CanvasObject{t.table, t.moreRow, t.findings, t.iterations}
+	if r.Workload == nil { // a trace has its table of stalls beside it, so what to do comes first
+		t.layout.Objects = []fyne.CanvasObject{t.findings, t.table, t.moreRow, t.iterations}
+	}
 	steps, rows := len(r.Breakdown.Steps), fewRows
 	t.more.SetText("Show " + units.Plural(min(steps, manyRows), "row"))
 	if t.expanded {
