@@ -24,6 +24,7 @@ import (
 	"syncscope/gpu/codegen"
 	"syncscope/gpu/result"
 	"syncscope/gpu/units"
+	"syncscope/gpu/worker"
 	"syncscope/gpu/workload"
 )
 
@@ -216,6 +217,7 @@ func ownTimers(r *result.Result) map[int]time.Duration {
 
 func compareTimers(t *testing.T, own *result.Result, p *generated, printed string) {
 	t.Helper()
+	const tolerance = 0.15
 	b := own.Breakdown
 	timers, total := readTimers(printed)
 	total -= b.Paused
@@ -224,16 +226,20 @@ func compareTimers(t *testing.T, own *result.Result, p *generated, printed strin
 	// Where two steps block about as long in the app's run, either may come first. Where none blocks, there is nothing to match.
 	sameStep := units.Ratio(ours[got], ours[want]) > 0.8 || units.Ratio(ours[want], b.Wall) < 0.05
 	off := units.Ratio(total, b.Wall) - 1
-	sameTime := math.Abs(off) <= 0.15 || (b.Verdict != analysis.KernelBound && b.Verdict != analysis.CopyBound)
+	near, bound := math.Abs(off) <= tolerance, b.Verdict == analysis.KernelBound || b.Verdict == analysis.CopyBound
 	figures := fmt.Sprintf("%s, %s: %s against %s (%+.1f%%); blocks on step %d against %d",
 		p.name, b.Verdict, units.Duration(total), units.Duration(b.Wall), 100*off, got, want)
 
 	departure := slices.IndexFunc(p.code.Notes, func(n codegen.Note) bool { return n.Departs })
 	switch {
-	case sameStep && sameTime:
-		t.Log(figures)
-	case departure >= 0 && total > 0:
+	case departure >= 0 && total > 0 && (!sameStep || !near):
 		t.Logf("%s. DIFFERS, as its code says: %s", figures, p.code.Notes[departure].Text)
+	case sameStep && (near || !bound):
+		t.Log(figures)
+	case sameStep && b.Verdict == analysis.CopyBound:
+		// The app's own events slow tiny copies down. The program must then match the app's run without them.
+		_, bare := recordedAndBare(t, ownWorker(t), worker.Job{Workload: *own.Workload}, 1)
+		expect(t, math.Abs(units.Ratio(total, bare-b.Paused)-1) <= tolerance, "%s. DIFFERS; the app's run with no events takes %s", figures, units.Duration(bare))
 	default:
 		expect(t, false, "%s\n%sThe app's timers: %v", figures, printed, ownTimers(own))
 	}

@@ -84,6 +84,7 @@ func TestNotesAreSaidInTheCodeAndToTheCaller(t *testing.T) {
 			"lanes = 16\nstep = [" + kernel + `, stream = "a"}, ` + kernel + `, stream = "b"}]`, true},
 		{"non-blocking", "blocking_streams = [\"s\"]\nstep = [" + kernel + `, stream = "s"}]`, `step = [` + kernel + `, stream = "s"}]`, false},
 		{"Triton", "lanes = 2\nstep = [" + kernel + `, stream = "s"}]`, "lanes = 2\nstep = [" + kernel + `}]`, false},
+		{"two events", `step = [{op = "upload", size = "4 kB", count = 500}]`, `step = [{op = "upload", size = "4 MB", count = 500}]`, false},
 		{"fewer graphs", "graph = true\niterations = 2\nstep = [" + kernel + `}, ` + kernel + `, every = 2}]`,
 			"graph = true\niterations = 2\nstep = [" + kernel + `, every = 2}, ` + kernel + `, every = 2}]`, false},
 	} {

@@ -27,7 +27,12 @@ func applying(caveats []caveat) []Note {
 }
 
 func sharedCaveats(p *plan) []caveat {
+	const manyCopies, smallCopy = 100, 1 << 20
 	return []caveat{
+		{p.has(func(s *step) bool {
+			return s.Op.CrossesLink() && s.Size.Bytes < smallCopy && s.Repeats()*(p.Iterations/s.Period()) >= manyCopies
+		}), Note{Text: "SyncScope times each copy with two events, which add a few microseconds to it. " +
+			"This program records none, so its many small copies can be faster."}},
 		{p.has(func(s *step) bool { return s.Sleep && s.Untimed }), Note{Text: "The total includes untimed sleep, " +
 			"which SyncScope leaves out while the GPU is idle."}},
 		{p.has(func(s *step) bool { return s.Op == workload.Read || s.Op == workload.Write }), Note{Text: "A read or a write " +
@@ -48,7 +53,7 @@ func pytorchNotes(p *plan) []Note {
 			Text: "PyTorch caches pinned memory. After the first run, pinning each time neither allocates nor waits for the GPU; " +
 				"an upload still pays for the copy into the pinned tensor."}},
 		{n.Matmul, Note{Departs: true, Text: "torch.mm calls cuBLAS, which is several times as fast as SyncScope's plain matmul kernel."}},
-		{n.Elementwise, Note{Text: "The elementwise kernel is PyTorch's own, so its time differs a little from SyncScope's."}},
+		{n.Elementwise, Note{Departs: true, Text: "The elementwise kernel is PyTorch's own, which is faster than SyncScope's plain one."}},
 		{n.TimedKernels && !n.Contention, Note{Text: "PyTorch has no kernel of a stated time. torch.cuda._sleep stands in: " +
 			"it holds one thread, not a share of the GPU, which makes no difference with all kernels on one stream."}},
 		{n.TimedKernels && n.Contention, Note{Text: "PyTorch has no kernel that fills a share of the GPU for a stated time. " +
