@@ -6,6 +6,7 @@
 package lesson
 
 import (
+	"slices"
 	"strings"
 
 	"syncscope/gpu/result"
@@ -49,13 +50,14 @@ type Fix struct {
 // Runs are a lesson's two workloads, run on one target.
 type Runs struct{ Main, Fixed *result.Result }
 
-// Failures words each claim of the lesson that the runs do not bear out.
+// Claims lists all that the lesson says a run will show.
+func (l Lesson) Claims() []Claim { return slices.Concat(l.Prediction.Claims, l.Fix.Claims) }
+
+// Failures words each claim that the runs do not bear out.
 func (l Lesson) Failures(runs Runs) (failures []string) {
-	for _, claims := range [][]Claim{l.Prediction.Claims, l.Fix.Claims} {
-		for _, claim := range claims {
-			if holds, found := claim.Check(runs); !holds {
-				failures = append(failures, claim.String()+", but the run gave "+found)
-			}
+	for _, claim := range l.Claims() {
+		if holds, found := claim.Check(runs); !holds {
+			failures = append(failures, claim.String()+", but the run gave "+found)
 		}
 	}
 	return failures

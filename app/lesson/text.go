@@ -16,13 +16,13 @@ type piece struct {
 	number *quantity
 }
 
-// Fill puts the numbers in. Each stays on one line with its unit.
+// Fill puts the numbers in.
 func (t Text) Fill(runs Runs) string {
 	var out strings.Builder
 	for _, p := range t.pieces {
 		out.WriteString(p.words)
 		if p.number != nil {
-			out.WriteString(strings.ReplaceAll(p.number.unit.format(p.number.value(runs)), " ", "\u00a0"))
+			out.WriteString(p.number.unit.format(p.number.value(runs)))
 		}
 	}
 	return out.String()

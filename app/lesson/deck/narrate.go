@@ -1,0 +1,169 @@
+package deck
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"syncscope/gpu/analysis"
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/units"
+	"syncscope/widgets/chart"
+)
+
+// moment is the instant that the walk stands at: a call's end, or the middle of its longest wait.
+func (w *Walk) moment() chart.Moment {
+	t := w.run().Timeline
+	if w.AtStart() {
+		start, _ := t.Extent()
+		return chart.Moment{At: start, Doing: "about to start"}
+	}
+	call := t.Calls[w.call]
+	name := t.Label(call.Step)
+	if first, last := w.repeats(); last > first {
+		name += fmt.Sprintf(", call %s of %s", units.Count(int(w.call-first+1)), units.Count(int(last-first+1)))
+	}
+	if !w.inWait() {
+		return chart.Moment{At: call.End, Issued: w.call + 1, Doing: "just after " + name}
+	}
+	var longest analysis.Span
+	spans, _ := w.run().Analysis.Explain(w.call)
+	for _, span := range spans {
+		if span.Part == analysis.Wait && span.End-span.Start > longest.End-longest.Start {
+			longest = span
+		}
+	}
+	m := chart.Moment{At: (longest.Start + longest.End) / 2, Issued: w.call + 1, Doing: "waiting in " + name, Blocked: true}
+	if w.waitsForRoom() {
+		m.Issued--
+	}
+	return m
+}
+
+func (w *Walk) waitsForRoom() bool { return w.calls()[w.call].Returns == timeline.AtOnce }
+
+// place says how far the walk has come.
+func (w *Walk) place() string {
+	text := "The original"
+	if w.fixed {
+		text = "With the fix"
+	}
+	if w.AtStart() {
+		return text + " · " + units.Plural(len(w.calls()), "call")
+	}
+	if iterations := w.run().Workload.Iterations; iterations > 1 {
+		text += fmt.Sprintf(" · iteration %d of %s", w.calls()[w.call].Iteration+1, units.Count(iterations))
+	}
+	start, _ := w.run().Timeline.Extent()
+	return text + " · at " + units.Duration(w.moment().At-start)
+}
+
+// line is the line of code that the CPU is at, if the listing shows it.
+func (w *Walk) line() []int {
+	lines := w.code().StepLines(*w.run().Workload)
+	if w.AtStart() || int(w.calls()[w.call].Step) >= len(lines) {
+		return nil
+	}
+	return []int{lines[w.calls()[w.call].Step]}
+}
+
+// narration says what has just happened.
+func (w *Walk) narration() string {
+	if w.AtStart() {
+		return "Nothing has run yet. The CPU makes the calls in order, and each stream works through its queue in order. Go on to the first call."
+	}
+	t, stall := w.run().Timeline, w.run().Analysis.Stall(w.call)
+	call, took := t.Calls[w.call], units.Duration(stall.Host)
+	switch {
+	case w.inWait():
+		return w.narrateWait(stall)
+	case t.Steps[call.Step].Added && call.Kind == timeline.Sync:
+		return "The GPU has finished too, and the run is over."
+	case call.Kind == timeline.Startup:
+		return "Before the first line can use the GPU, CUDA starts up. This part took " + took + "."
+	}
+	return stall.Label + " " + w.deed(call, stall)
+}
+
+func (w *Walk) narrateWait(stall analysis.Stall) string {
+	var causes []string
+	for _, cause := range stall.WaitedFor[:min(len(stall.WaitedFor), 2)] {
+		causes = append(causes, cause.Label)
+	}
+	if len(stall.WaitedFor) > len(causes) {
+		causes = []string{strings.Join(causes, ", "), "others"}
+	}
+	wait, work := units.Duration(stall.CPU.Wait), "the work that "+strings.Join(causes, " and ")+" queued"
+	switch {
+	case w.run().Timeline.Steps[stall.Step].Added:
+		return fmt.Sprintf("The CPU has passed the last line, but the GPU needs another %s for %s.", wait, work)
+	case w.waitsForRoom():
+		return fmt.Sprintf("The queue is full. %s waits %s for the GPU to make room in it.", stall.Label, wait)
+	}
+	return fmt.Sprintf("%s cannot return yet. It waits %s for %s.", stall.Label, wait, work)
+}
+
+func (w *Walk) deed(call timeline.Call, stall analysis.Stall) string {
+	took := units.Duration(stall.Host)
+	switch call.Kind {
+	case timeline.Launch:
+		return "queued " + units.Plural(w.issued(), "kernel") + " and returned after " + took + "."
+	case timeline.Copy:
+		return copyDeed(call, stall)
+	case timeline.Sync:
+		if stall.CPU.Wait == 0 {
+			return "had nothing to wait for, and returned after " + took + "."
+		}
+		return "returned after " + took + ", once the work that it waited for was done."
+	case timeline.Enqueue:
+		return "put a marker in the stream, and returned after " + took + "."
+	case timeline.Alloc:
+		return "allocated memory, which took " + took + "."
+	case timeline.Free:
+		return "freed memory, and returned after " + took + "."
+	case timeline.HostCopy:
+		return "filled the pinned buffer, which took " + took + "."
+	case timeline.Sleep:
+		return "slept for " + units.Duration(call.Duration()) + "."
+	case timeline.Read, timeline.Write:
+		return w.touchDeed(call)
+	}
+	return "kept the CPU busy for " + took + ". The GPU meanwhile runs whatever is queued."
+}
+
+func (w *Walk) issued() (count int) {
+	for _, activity := range w.run().Timeline.Activities {
+		if activity.Call == w.call {
+			count++
+		}
+	}
+	return count
+}
+
+func copyDeed(call timeline.Call, stall analysis.Stall) string {
+	took := units.Duration(stall.Host)
+	switch {
+	case call.Returns == timeline.AtOnce:
+		return "queued its copy and returned after " + took + ", without waiting for it."
+	case call.Returns == timeline.WhenStaged:
+		return "returned after " + took + ", once the driver had taken its own copy of the pageable data."
+	case stall.CPU.Wait == 0:
+		return "had nothing to wait for. It returned after " + took + ", with its copy done."
+	}
+	return fmt.Sprintf("returned with its copy done, after %s of waiting and %s of copying.", units.Duration(stall.CPU.Wait), units.Duration(stall.CPU.Copy))
+}
+
+func (w *Walk) touchDeed(call timeline.Call) string {
+	t, verb := w.run().Timeline, "read"
+	if call.Kind == timeline.Write {
+		verb = "wrote to"
+	}
+	races := slices.ContainsFunc(t.Activities, func(a timeline.Activity) bool {
+		return a.Call < w.call && t.Calls[a.Call].Buffer == call.Buffer && a.End > call.Start && !a.Memory.IsPageable() &&
+			(a.Kind == timeline.Download || call.Kind == timeline.Write)
+	})
+	if races {
+		return verb + " the buffer while a copy that uses it was still in the queue. The data can be wrong."
+	}
+	return verb + " the buffer. No copy of it was under way."
+}

@@ -1,0 +1,191 @@
+package deck
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"syncscope/app/lesson"
+	"syncscope/gpu/experiment"
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/units"
+	"syncscope/widgets/chart"
+)
+
+const reconstructed = "This is a reconstruction. The asker's kernel times are not known, so ours are chosen to fit the question."
+
+// Slide draws the stage on show. A sparse slide leaves out what a projector has
+// no room for. On the first slide, a region's index is a choice.
+func (d *Deck) Slide(sparse bool) chart.Figure {
+	title, body := d.Lesson.Title, chart.Figure(nil)
+	switch d.stage {
+	case Predict:
+		body = d.predict()
+	case Reveal:
+		body = d.reveal(sparse)
+	case StepThrough:
+		body = d.stepThrough()
+	case Fix:
+		title, body = d.Lesson.Fix.Title, d.fix()
+	case Compare:
+		title, body = d.Lesson.Fix.Title, d.compare()
+	case Takeaway:
+		body = d.takeaway()
+	case Expressions:
+		return ExpressionsSlide(d.table, d.Query)
+	}
+	return chart.Stack(10, chart.Prose(chart.Heading, title), body)
+}
+
+func listing(caption string, code lesson.Code) chart.Listing {
+	return chart.Listing{Caption: strings.Trim(caption+" · "+code.Language, " ·"), Lines: code.Lines()}
+}
+
+func (d *Deck) predict() chart.Figure {
+	l := d.Lesson
+	setting := []chart.Figure{chart.Prose(chart.Plain, l.Story), listing("", l.Code).Figure()}
+	if l.Reconstruction {
+		setting = append(setting, chart.Prose(chart.Aside, reconstructed))
+	}
+	var choices []chart.Figure
+	for i, choice := range l.Prediction.Choices {
+		mark, index := d.markOf(i), i
+		if d.revealed {
+			index = chart.NoIndex
+		}
+		choices = append(choices, chart.Boxed(mark, index, chart.Keyed(mark, strconv.Itoa(i+1), chart.Prose(chart.Plain, choice))))
+	}
+	return chart.Columns(0.54, chart.Stack(12, setting...), chart.Stack(12, chart.Prose(chart.Stress, l.Prediction.Question), chart.Stack(8, choices...)))
+}
+
+func (d *Deck) markOf(choice int) chart.Mark {
+	switch {
+	case d.revealed && choice == d.Lesson.Prediction.Answer:
+		return chart.Correct
+	case choice != d.choice:
+		return chart.Unmarked
+	case d.revealed:
+		return chart.Incorrect
+	}
+	return chart.Chosen
+}
+
+// verdict gives the marked answer, and how the student's compares.
+func (d *Deck) verdict() chart.Figure {
+	p := d.Lesson.Prediction
+	answer := strings.TrimRight(p.Choices[p.Answer], ".") + "."
+	switch d.Mark() {
+	case chart.Correct:
+		return chart.Keyed(chart.Correct, "", chart.Prose(chart.Stress, "You were right. "+answer))
+	case chart.Incorrect:
+		return chart.Keyed(chart.Incorrect, "", chart.Prose(chart.Stress, "You chose “"+p.Choices[d.choice]+"”. The answer is: "+answer))
+	}
+	return chart.Keyed(chart.Correct, "", chart.Prose(chart.Stress, answer))
+}
+
+// doubts says where the run on show does not bear out what the lesson claims.
+func (d *Deck) doubts() chart.Figure {
+	source := d.Source()
+	if failures := d.Lesson.Failures(source.Runs); len(failures) > 0 {
+		return chart.Prose(chart.Warning, "This run does not bear the lesson out. It expects "+strings.Join(failures, "; and ")+".")
+	}
+	return chart.Prose(chart.Aside, strings.Join(source.Main.Warnings, " "))
+}
+
+func (d *Deck) reveal(sparse bool) chart.Figure {
+	source := d.Source()
+	bars := chart.Stack(6, source.badge(), chart.Inert(chart.Bars(source.Main.Breakdown)))
+	if other, found := d.counterpart(); found && !sparse {
+		bars = chart.Beside(chart.Sourced{Badge: source.badge(), Breakdown: source.Main.Breakdown},
+			chart.Sourced{Badge: other.badge(), Breakdown: other.Main.Breakdown})
+	}
+	text := chart.Stack(6, d.verdict(), chart.Prose(chart.Plain, d.Lesson.Reveal.Fill(source.Runs)), d.doubts())
+	return chart.Stack(14, text, bars)
+}
+
+// counterpart is the simulation beside a measurement, or a measurement beside the simulation.
+func (d *Deck) counterpart() (Source, bool) {
+	at := slices.IndexFunc(d.sources, func(s Source) bool { return (s.Kind == Simulated) != (d.shown == Simulated) })
+	return d.sources[max(at, 0)], at >= 0
+}
+
+func (d *Deck) stepThrough() chart.Figure {
+	w := &d.walk
+	code, moment := listing(w.place(), w.code()), w.moment()
+	code.Caption, code.Marked, code.Blocked = w.place(), w.line(), moment.Blocked
+	return chart.Stack(10, d.Source().badge(), chart.Columns(0.46,
+		chart.Stack(12, code.Figure(), chart.Prose(chart.Plain, w.narration())),
+		chart.StepThrough(w.run().Analysis, moment)))
+}
+
+func (d *Deck) fix() chart.Figure {
+	l := d.Lesson
+	after := listing("After", l.Fix.Code)
+	after.Marked = changedLines(l.Code.Lines(), after.Lines)
+	listings := []chart.Figure{after.Figure()}
+	for _, other := range l.Fix.Also {
+		listings = append(listings, listing("The same", other).Figure())
+	}
+	return chart.Columns(0.5, listing("Before", l.Code).Figure(), chart.Stack(8, listings...))
+}
+
+// changedLines lists the lines of after that do not follow on in before, comments and spacing aside.
+func changedLines(before, after []string) (changed []int) {
+	bare := func(line string) string {
+		line, _, _ = strings.Cut(line, "#")
+		line, _, _ = strings.Cut(line, "//")
+		return strings.TrimSpace(line)
+	}
+	for i, line := range after {
+		if bare(line) == "" {
+			continue
+		}
+		if at := slices.IndexFunc(before, func(old string) bool { return bare(old) == bare(line) }); at < 0 {
+			changed = append(changed, i)
+		} else {
+			before = slices.Delete(slices.Clone(before), at, at+1)
+		}
+	}
+	return changed
+}
+
+// Comparison is the fix against the original, in the source on show.
+func (d *Deck) Comparison() experiment.Comparison {
+	return experiment.Compare(d.Source().Main, d.Source().Fixed)
+}
+
+func (d *Deck) compare() chart.Figure {
+	source := d.Source()
+	return chart.Stack(6, chart.Prose(chart.Plain, d.Lesson.Fix.Text.Fill(source.Runs)), d.doubts(), source.badge(), chart.Comparison(d.Comparison()))
+}
+
+func (d *Deck) takeaway() chart.Figure {
+	source, p := d.Source(), d.Lesson.Prediction
+	return chart.Stack(18,
+		chart.Boxed(chart.Chosen, chart.NoIndex, chart.Pad(10, chart.Prose(chart.Maxim, d.Lesson.Takeaway.Fill(source.Runs)))),
+		chart.Columns(0.5,
+			chart.Stack(10, chart.Prose(chart.Plain, p.Question), d.verdict(), chart.Prose(chart.Plain, "Total time with the change: "+d.Comparison().Total.String()), source.badge()),
+			listing(d.Lesson.Fix.Title, d.Lesson.Fix.Code).Figure()))
+}
+
+// ExpressionsSlide is the rows of the table that match a query.
+func ExpressionsSlide(table lesson.ExpressionTable, query string) chart.Figure {
+	var rows []chart.Effects
+	for _, e := range table.Search(query) {
+		row := chart.Effects{Code: e.Code, Launches: e.Launches(), Copies: e.Copies(), Note: e.Note}
+		if e.Blocks {
+			row.Blocks = "blocks"
+		}
+		rows = append(rows, row)
+	}
+	count, body := units.Plural(len(table.Rows), "expression"), chart.EffectsTable(rows)
+	if len(rows) < len(table.Rows) {
+		count = strconv.Itoa(len(rows)) + " of " + count
+	}
+	if len(rows) == 0 {
+		body = chart.Prose(chart.Plain, "No expression matches. Try one word of it, or “blocks”, “upload”, “download” or “kernel”.")
+	}
+	return chart.Stack(8, chart.Prose(chart.Heading, "Does it launch, copy or block?"),
+		chart.Badge(timeline.Source{Origin: timeline.Measured, Device: table.Caption()}, count),
+		chart.Prose(chart.Aside, table.Legend+" An expression blocks if it waited for a long kernel queued before it. Other versions can differ."), body)
+}

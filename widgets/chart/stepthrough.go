@@ -1,0 +1,224 @@
+package chart
+
+import (
+	"image/color"
+	"math"
+	"time"
+
+	"syncscope/gpu/analysis"
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/units"
+)
+
+// Moment is one instant of a run, for stepping through it.
+type Moment struct {
+	At      time.Duration
+	Issued  int32  // how many calls have put their work in a queue
+	Doing   string // the CPU's position, in a few words
+	Blocked bool
+}
+
+// Queued is a run of activities from one step, in a stream's queue.
+type Queued struct {
+	Step    int32
+	Kind    timeline.ActivityKind
+	Count   int
+	Running bool
+}
+
+// Queues lists each stream's unfinished work, from its head.
+func (m Moment) Queues(t *timeline.Timeline) [][]Queued {
+	queues := make([][]Queued, len(t.Streams))
+	for _, a := range t.Activities {
+		if a.Call >= m.Issued || a.End <= m.At {
+			continue
+		}
+		queue := queues[a.Stream]
+		if last := len(queue) - 1; last >= 0 && !queue[last].Running && queue[last].Step == a.Step {
+			queue[last].Count++
+		} else {
+			queues[a.Stream] = append(queue, Queued{a.Step, a.Kind, 1, last < 0 && a.Start <= m.At})
+		}
+	}
+	return queues
+}
+
+const (
+	momentGutter  = 76
+	momentStreams = 8 // more would not fit on a screen
+)
+
+// StepThrough draws a run at one moment: where the CPU is, what each stream
+// holds, and below them what has happened so far.
+func StepThrough(a *analysis.Analysis, m Moment) Figure {
+	t := a.Timeline()
+	streams := usedStreams(t)
+	var rest Figure
+	if extra := len(streams) - momentStreams; extra > 0 {
+		streams, rest = streams[:momentStreams], Note(units.Plural(extra, "more stream")+" not shown.")
+	}
+	rows, queues := []Figure{momentHeading("Now"), cpuPosition(m)}, m.Queues(t)
+	for _, stream := range streams {
+		rows = append(rows, streamQueue(t, stream, queues[stream]))
+	}
+	return Stack(10, Stack(5, rows...), Stack(5, momentHeading("So far"), soFar(a, streams, m)), rest)
+}
+
+func usedStreams(t *timeline.Timeline) (streams []int32) {
+	used := make([]bool, len(t.Streams))
+	for _, a := range t.Activities {
+		used[a.Stream] = true
+	}
+	for stream := range used {
+		if used[stream] {
+			streams = append(streams, int32(stream))
+		}
+	}
+	return streams
+}
+
+func momentHeading(title string) Figure {
+	return func(c Canvas) float64 { return c.paragraph(title, c.headerPen().aligned(Left), 1) }
+}
+
+func (c Canvas) drawGutter(title, note string, middle float64) {
+	barRow{title: title, note: note}.drawTitle(c, middle, momentGutter-8)
+}
+
+const queueHeight = 34
+
+func cpuPosition(m Moment) Figure {
+	return func(c Canvas) float64 {
+		fill, state := c.Palette.Timer, "free"
+		if m.Blocked {
+			fill, state = c.Palette.Wait, "blocked"
+		}
+		c.drawGutter("CPU", state, queueHeight/2)
+		pen, box := Pen{Face: Bold, Size: bodySize, Color: c.Palette.On(fill)}, Rect{momentGutter, 0, c.Width - momentGutter, queueHeight}
+		c.Round(box, 6, fill)
+		c.Text(box.X+10, queueHeight/2, pen.Fit(m.Doing, box.W-20), pen)
+		return queueHeight
+	}
+}
+
+func (p Palette) activityHue(kind timeline.ActivityKind) color.NRGBA {
+	if kind.IsTransfer() {
+		return p.Copy
+	}
+	return p.Kernel
+}
+
+// streamQueue draws a queue with its head at the left: what runs is solid, and what waits its turn is pale.
+func streamQueue(t *timeline.Timeline, stream int32, queue []Queued) Figure {
+	return func(c Canvas) float64 {
+		const inset, gap, moreWidth = 3, 4, 74
+		c.drawGutter("Stream", t.Streams[stream].Name, queueHeight/2)
+		c.Round(Rect{momentGutter, 0, c.Width - momentGutter, queueHeight}, 6, c.Palette.Panel)
+		if len(queue) == 0 {
+			c.Text(momentGutter+10, queueHeight/2, "empty", c.notePen())
+		}
+		x, left := float64(momentGutter+inset), 0
+		for _, q := range queue {
+			left += q.Count
+		}
+		for i, q := range queue {
+			room := c.Width - inset - x
+			if i+1 < len(queue) {
+				room -= moreWidth
+			}
+			width := c.drawQueued(t.Label(q.Step), q, Rect{x, inset, room, queueHeight - 2*inset})
+			if width == 0 {
+				c.Text(x+2, queueHeight/2, c.notePen().Fit("+"+units.Count(left)+" more", c.Width-x-2), c.notePen())
+				break
+			}
+			x, left = x+width+gap, left-q.Count
+		}
+		return queueHeight
+	}
+}
+
+// drawQueued returns the width that it took of the room: none, if that is too little.
+func (c Canvas) drawQueued(label string, q Queued, room Rect) float64 {
+	const padding, widestLabel, narrowest = 7, 128, 64
+	fill, state := c.Palette.activityHue(q.Kind), "running"
+	if !q.Running {
+		fill, state = mix(c.Palette.Panel, fill, 0.25), units.Count(q.Count)+" queued"
+	}
+	name, note := Pen{Face: Mono, Size: 11, Color: c.Palette.On(fill)}, Pen{Face: Bold, Size: 10.5, Color: c.Palette.On(fill)}
+	if room.W < max(narrowest, note.Width(state))+2*padding {
+		return 0
+	}
+	shown := name.Fit(label, min(widestLabel, room.W-2*padding))
+	room.W = max(name.Width(shown), note.Width(state)) + 2*padding
+	c.Round(room, 4, fill)
+	c.Text(room.X+padding, room.Y+8, shown, name)
+	c.Text(room.X+padding, room.Y+room.H-7.5, state, note)
+	c.Hover(room, label+": "+state+".", NoIndex)
+	return room.W
+}
+
+// soFar is a lane for the CPU and for each stream, painted up to the moment.
+func soFar(an *analysis.Analysis, streams []int32, m Moment) Figure {
+	return func(c Canvas) float64 {
+		const height, pitch = 14, 18
+		t := an.Timeline()
+		start, end := t.Extent()
+		a := axis{x: momentGutter, width: c.Width - momentGutter, end: max(end-start, 1)}
+		newLane := func(row int, title string) *pastLane {
+			y := float64(row) * pitch
+			c.Text(0, y+height/2, c.notePen().Fit(title, momentGutter-8), c.notePen())
+			c.Fill(Rect{a.x, y, a.width, height}, c.Palette.Panel)
+			return &pastLane{c: c, axis: a, start: start, now: m.At, box: Rect{Y: y, H: height}}
+		}
+		cpu := newLane(0, "CPU")
+		for call := 0; call < len(t.Calls) && t.Calls[call].Start < m.At; call++ {
+			spans, _ := an.Explain(int32(call))
+			for _, span := range spans {
+				cpu.add(span.Start, span.End, c.Palette.Part(span.Part))
+			}
+		}
+		cpu.flush()
+		for i, stream := range streams {
+			lane := newLane(i+1, t.Streams[stream].Name)
+			for _, activity := range t.Activities {
+				if activity.Stream == stream {
+					lane.add(activity.Start, activity.End, c.Palette.activityHue(activity.Kind))
+				}
+			}
+			lane.flush()
+		}
+		bottom := float64(len(streams))*pitch + height
+		c.Fill(Rect{min(a.x+a.length(m.At-start), c.Width-2), -3, 2, bottom + 3}, c.Palette.Text)
+		a.draw(c, bottom, nil)
+		return bottom + axisHeight + legend(c.Palette.momentKeys())(c.Sub(a.x, bottom+axisHeight, a.width))
+	}
+}
+
+func (p Palette) momentKeys() []key {
+	return []key{{text: PartName(analysis.Launch), color: p.Launch}, {text: PartName(analysis.Wait), color: p.Wait},
+		{text: PartName(analysis.Copy), color: p.Copy}, {text: "kernel", color: p.Kernel},
+		{text: PartName(analysis.Work), color: p.Work}, {text: PartName(analysis.Alloc), color: p.Alloc}}
+}
+
+// pastLane paints stretches of time up to now, and joins those of one colour that lie within a pixel.
+type pastLane struct {
+	c          Canvas
+	axis       axis
+	start, now time.Duration
+	box        Rect
+	fill       color.NRGBA
+}
+
+func (l *pastLane) add(from, to time.Duration, fill color.NRGBA) {
+	if from >= l.now {
+		return
+	}
+	left, right := l.axis.x+l.axis.length(from-l.start), l.axis.x+l.axis.length(min(to, l.now)-l.start)
+	if fill != l.fill || left > l.box.X+l.box.W+0.5 {
+		l.flush()
+		l.box.X, l.fill = left, fill
+	}
+	l.box.W = math.Max(right-l.box.X, 0.01)
+}
+
+func (l *pastLane) flush() { l.c.Fill(l.box, l.fill) }
