@@ -1,5 +1,7 @@
 # `make run` opens the app and `make test` checks everything. Both install what is missing.
 
+PREFIX ?= $(HOME)/.local
+
 LINT_VERSION := 2.12.2
 GOLANGCI_LINT ?= .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 
@@ -11,9 +13,10 @@ CUDA_PACKAGES := ./gpu/cuda/... ./gpu/cmd/...
 CHECK_TAGS := ci,e2e,gpucheck
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libgl-dev libx11-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev libxxf86vm-dev
-TEST_PACKAGES := xvfb xauth xdotool imagemagick libgl1-mesa-dri libglx-mesa0
+TEST_PACKAGES := xvfb xauth xdotool imagemagick libgl1-mesa-dri libglx-mesa0 poppler-utils openssh-client openssh-server tcsh
 
-.PHONY: run build app worker headless test lint test-unit test-cuda test-window gpu-check clean compiler build-packages test-packages
+.PHONY: run build app worker headless install install-worker package package-linux package-windows portable-worker
+.PHONY: test lint test-unit test-portable test-cuda test-window gpu-check clean compiler build-packages test-packages
 # Go builds in parallel itself, and apt takes one caller at a time.
 .NOTPARALLEL:
 
@@ -35,7 +38,28 @@ worker: compiler
 headless:
 	CGO_ENABLED=0 go build -o bin/syncscope-cli ./app/cli/cmd/syncscope-cli
 
-test: test-packages lint test-unit headless test-window
+install: build headless
+	scripts/stage.sh bin/stage bin/syncscope bin/syncscope-cli $$(ls bin/syncscope-worker 2>/dev/null)
+	bin/stage/install.sh "$(PREFIX)"
+
+# For a server: it needs no display's libraries.
+install-worker: worker headless
+	scripts/stage.sh bin/stage bin/syncscope-cli bin/syncscope-worker
+	bin/stage/install.sh "$(PREFIX)"
+
+package: package-linux package-windows
+
+package-linux: build-packages portable-worker
+	scripts/package.sh linux
+
+package-windows: portable-worker
+	@scripts/apt-install.sh gcc-mingw-w64-x86-64 zip
+	scripts/package.sh windows
+
+portable-worker:
+	scripts/portable-worker.sh bin/portable/syncscope-worker
+
+test: test-packages lint test-unit test-portable headless test-window
 	@if scripts/find-cuda.sh >/dev/null; then $(MAKE) --no-print-directory test-cuda; \
 	else echo "NOT CHECKED: the code behind the cuda tag."; test -z "$$CI"; fi
 
@@ -46,10 +70,16 @@ lint: compiler $(GOLANGCI_LINT)
 test-unit: compiler
 	go test -race -tags ci -timeout 30m ./...
 
+# All but the OpenGL driver, which needs each system's C compiler.
+test-portable:
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -tags ci ./...
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -tags ci ./...
+
 # Linting and vetting compile the tests too. They cannot start without a driver.
 test-cuda: $(GOLANGCI_LINT) worker
 	$(WITH_CUDA) $(GOLANGCI_LINT) run --build-tags cuda $(CUDA_PACKAGES)
 	$(WITH_CUDA) go vet -tags cuda $(CUDA_PACKAGES)
+	SYNCSCOPE_WORKER="$(CURDIR)/bin/syncscope-worker" go test -race -tags ci -count=1 ./gpu/worker
 
 test-window: test-packages app
 	SYNCSCOPE_BIN="$(CURDIR)/bin/syncscope" xvfb-run --auto-servernum --server-args="-screen 0 1600x1000x24" \

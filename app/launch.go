@@ -48,6 +48,7 @@ func Run(file string) (err error) {
 	w := newWindow(application, runner, settingsPath, fyne.Do)
 	application.Lifecycle().SetOnStarted(func() {
 		started = true
+		dropOwnConsole()
 		w.start(file)
 	})
 	w.ShowAndRun()

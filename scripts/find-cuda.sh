@@ -28,21 +28,15 @@ for prefix in "${prefixes[@]}" /usr/local/cuda /usr/local/cuda-1[23]* /opt/cuda 
 	try "$prefix"
 done
 
-# A shell that has activated conda or mamba holds a function of that name, and the program in these variables.
-for conda in micromamba mamba conda ${MAMBA_EXE:+"$MAMBA_EXE"} ${CONDA_EXE:+"$CONDA_EXE"}; do
-	command -v "$conda" >/dev/null || continue
-	platform=linux-64
-	[[ $(uname -m) == aarch64 ]] && platform=linux-aarch64
-	echo "Fetching CUDA's headers from conda-forge into .tools/cuda with $conda" >&2
-	rm -rf "$fetched"
-	# The oldest headers make a worker that runs on the most drivers.
-	if "$conda" create --yes --quiet --prefix "$fetched" --override-channels --channel conda-forge \
-		"cuda-cudart-dev_$platform" "cuda-driver-dev_$platform" cuda-version=12.0 >&2; then
-		try "$fetched"
-	fi
-	echo "$conda could not fetch CUDA's headers. Check the network, or set CUDA_HOME to a CUDA 12 or 13 toolkit, then run: make worker" >&2
+platform=linux-64
+[[ $(uname -m) == aarch64 ]] && platform=linux-aarch64
+# The oldest headers make a worker that runs on the most drivers.
+if "$(dirname "$0")/conda-install.sh" "$fetched" "cuda-cudart-dev_$platform" "cuda-driver-dev_$platform" cuda-version=12.0; then
+	try "$fetched"
+elif (($? != 127)); then
+	echo "CUDA's headers could not be fetched. Check the network, or set CUDA_HOME to a CUDA 12 or 13 toolkit, then run: make worker" >&2
 	exit 1
-done
+fi
 
 echo "Measuring on a GPU needs CUDA's headers. Install micromamba, mamba or conda (no root needed)," >&2
 echo "or set CUDA_HOME to a CUDA 12 or 13 toolkit, then run: make worker" >&2

@@ -16,7 +16,7 @@ type ExitError struct {
 
 const (
 	driverTooOld = "the NVIDIA driver is too old for the worker: update it"
-	// initFailed is followed by the name of cuInit's result, or by its number if that is newer than gorgonia.org/cu.
+	// initFailed is followed by the name of cuInit's result, or by its number where gorgonia.org/cu has no name for it.
 	initFailed = "for details on: "
 )
 
@@ -28,8 +28,8 @@ var startFailures = []struct{ printed, advice string }{
 	{initFailed + "NoDevice", "CUDA sees no GPU: check nvidia-smi and CUDA_VISIBLE_DEVICES, and --gpus in a container"},
 	{initFailed + "UnknownErrorCode:34", "the libcuda in use is the toolkit's stub, not the driver's: take its folder out of LD_LIBRARY_PATH"},
 	{initFailed + "UnknownErrorCode:35", driverTooOld},
-	{initFailed + "UnknownErrorCode:803", "the NVIDIA driver's library and kernel module differ, as they do after an update: restart the machine"},
-	{initFailed + "UnknownErrorCode:804", driverTooOld},
+	{initFailed + "SystemDriverMismatch", "the NVIDIA driver's library and kernel module differ, as they do after an update: restart the machine"},
+	{initFailed + "CompatNotSupportedOnDevice", driverTooOld},
 	{initFailed, "CUDA could not start: check that nvidia-smi works"},
 }
 

@@ -1,0 +1,17 @@
+package app
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// dropOwnConsole closes the console that Windows opens for a double click. One
+// that is shared with a shell stays.
+func dropOwnConsole() {
+	kernel := windows.NewLazySystemDLL("kernel32.dll")
+	var processes [2]uint32
+	if sharing, _, _ := kernel.NewProc("GetConsoleProcessList").Call(uintptr(unsafe.Pointer(&processes)), uintptr(len(processes))); sharing == 1 {
+		_, _, _ = kernel.NewProc("FreeConsole").Call() // if it fails, the console only stays open
+	}
+}
