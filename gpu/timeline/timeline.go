@@ -60,6 +60,8 @@ type Step struct {
 	Site    string `json:"site,omitempty"`    // where a trace's label was called: "train_step, train.py"
 	Untimed bool   `json:"untimed,omitempty"` // outside every timer
 	Added   bool   `json:"added,omitempty"`   // not the user's: start-up, or the final wait for the device
+
+	Delegated bool `json:"delegated,omitempty"` // another thread launches meanwhile on its behalf, as autograd's does
 }
 
 // Stream is an ordered queue of work on a device.

@@ -69,7 +69,7 @@ func Open(ctx context.Context, path string, progress Progress) (*result.Result, 
 	if err != nil {
 		return nil, err
 	}
-	defer s.Close()
+	defer s.close()
 	return s.open()
 }
 

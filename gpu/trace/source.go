@@ -3,6 +3,7 @@ package trace
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/ulikunitz/xz"
@@ -40,7 +42,7 @@ var errTooLarge = fmt.Errorf("the trace is over the limit of %s uncompressed: re
 // source is a file's content, decompressed and in UTF-8. Reading it reports
 // progress, and fails once the context has ended or a limit is passed.
 type source struct {
-	io.Closer
+	closers  []io.Closer
 	ctx      context.Context
 	path     string
 	progress Progress
@@ -56,12 +58,12 @@ type source struct {
 
 type counter struct {
 	io.Reader
-	count int64
+	count atomic.Int64
 }
 
 func (c *counter) Read(into []byte) (int, error) {
 	n, err := c.Reader.Read(into)
-	c.count += int64(n)
+	c.count.Add(int64(n))
 	return n, err
 }
 
@@ -80,7 +82,7 @@ func openSource(ctx context.Context, path string, progress Progress) (*source, e
 	if err != nil {
 		return nil, err
 	}
-	return &source{Closer: file, ctx: ctx, path: path, progress: progress, seekable: info.Mode().IsRegular(),
+	return &source{closers: []io.Closer{file}, ctx: ctx, path: path, progress: progress, seekable: info.Mode().IsRegular(),
 		stored: counter{Reader: file}, size: info.Size(), reported: -1}, nil
 }
 
@@ -114,8 +116,31 @@ func (s *source) decompress() (err error) {
 	default:
 		return nil
 	}
-	s.content, s.compressed, s.seekable = bufio.NewReaderSize(unpacked, startBytes), true, false
+	if s.compressed, s.seekable = true, false; err == nil {
+		s.content = s.readAhead(unpacked)
+	} else if errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF
+	}
 	return err
+}
+
+// readAhead decompresses on another core, since that takes as long as scanning.
+func (s *source) readAhead(unpacked io.Reader) *bufio.Reader {
+	const chunk = 1 << 20
+	out, in := io.Pipe()
+	s.closers = append(s.closers, out)
+	go func() {
+		buffered := bufio.NewWriterSize(in, chunk)
+		_, err := buffered.ReadFrom(unpacked)
+		in.CloseWithError(cmp.Or(err, buffered.Flush()))
+	}()
+	return bufio.NewReaderSize(out, chunk)
+}
+
+func (s *source) close() {
+	for _, closer := range s.closers {
+		closer.Close()
+	}
 }
 
 func (s *source) Read(into []byte) (int, error) {
@@ -124,10 +149,10 @@ func (s *source) Read(into []byte) (int, error) {
 		return 0, s.ctx.Err()
 	case max(s.size, s.delivered) > MaxBytes:
 		return 0, errTooLarge
-	case s.delivered > expansionGrace+MaxExpansion*s.stored.count:
+	case s.delivered > expansionGrace+MaxExpansion*s.stored.count.Load():
 		return 0, fmt.Errorf("the file expands over the limit of %d times its size, which no real trace does", MaxExpansion)
 	case s.size > 0:
-		s.reportReading(float64(s.stored.count) / float64(s.size))
+		s.reportReading(float64(s.stored.count.Load()) / float64(s.size))
 	}
 	n, err := s.content.Read(into)
 	s.delivered += int64(n)

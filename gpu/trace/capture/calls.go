@@ -67,15 +67,13 @@ func (b *builder) pairCalls() {
 }
 
 // selectCalls drops quick queries, sorts the rest, and returns the meaning of each name.
-func (b *builder) selectCalls(issuing map[Correlation]int32) map[int32]api {
-	apis := map[int32]api{}
+func (b *builder) selectCalls(issuing map[Correlation]int32) []api {
+	apis, known := make([]api, len(b.names.rows)), make([]bool, len(b.names.rows))
 	b.Calls = slices.DeleteFunc(b.Calls, func(c Call) bool {
-		meaning, known := apis[c.Name]
-		if !known {
-			meaning = apiOf(b.text(c.Name))
-			apis[c.Name] = meaning
+		if !known[c.Name] {
+			apis[c.Name], known[c.Name] = apiOf(b.text(c.Name)), true
 		}
-		if meaning > apiSetup || c.length() >= slowCall {
+		if apis[c.Name] > apiSetup || c.length() >= slowCall {
 			return false
 		}
 		_, issues := issuing[c.Correlation]

@@ -2,7 +2,6 @@ package capture
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"sort"
 	"time"
@@ -23,7 +22,8 @@ type emitter struct {
 	row      int32 // in the timeline
 	passes   []time.Duration
 	cursor   time.Duration
-	backward []Span // when autograd launched for this thread
+	backward []Span   // when autograd launched for this thread
+	regions  []Region // those not yet passed, this thread's first
 	names    *table[string]
 }
 
@@ -54,73 +54,9 @@ func (b *builder) emit() {
 	b.out.Steps, b.out.Names, b.out.Joins = b.steps(), names.rows, b.joins()
 }
 
-func (b *builder) isAutograd(thread int32) bool {
-	count := 0
-	for i := range b.byThread[thread] {
-		if b.byThread[thread][i].backward {
-			count++
-		}
-	}
-	return count > len(b.byThread[thread])/10*9
-}
-
-// listThreads names the threads that made calls: in each process, the one that ran the loop comes first.
-func (b *builder) listThreads() (threads []int32) {
-	weight := make([]int, len(b.byThread))
-	for thread, calls := range b.byThread {
-		if weight[thread] = len(calls); len(calls) > 0 {
-			threads = append(threads, int32(thread))
-		}
-	}
-	for _, r := range b.out.Ranges {
-		if r.Step {
-			weight[r.Thread] = MaxEvents
-		}
-	}
-	slices.SortStableFunc(threads, func(x, y int32) int {
-		return cmp.Or(cmp.Compare(b.process(x), b.process(y)), cmp.Compare(weight[y], weight[x]))
-	})
-	rows := make([]int32, len(b.byThread)) // a range of a thread with no calls goes to the first
-	for row, thread := range threads {
-		id := b.threads.rows[thread]
-		name := fmt.Sprintf("thread %d", id.Thread)
-		if b.process(threads[0]) != b.process(threads[len(threads)-1]) {
-			name += fmt.Sprintf(" of process %d", id.Process)
-		}
-		if b.isAutograd(thread) {
-			name += " (autograd)"
-		}
-		rows[thread], b.out.Threads = int32(row), append(b.out.Threads, name)
-	}
-	if len(threads) == 0 {
-		b.out.Threads = []string{"no recorded thread"}
-	}
-	for i := range b.out.Ranges {
-		b.out.Ranges[i].Thread = rows[b.out.Ranges[i].Thread]
-	}
-	return threads
-}
-
-// launching merges the time in which calls issued work without blocking.
-func launching(calls []timeline.Call) (spans []Span) {
-	const bookkeeping = 200 * time.Microsecond // the engine's, between two nodes
-	interrupted := true
-	for i := range calls {
-		call := &calls[i]
-		switch {
-		case call.Returns != timeline.AtOnce || call.Kind > timeline.Framework:
-			interrupted = true
-		case !interrupted && call.Start-spans[len(spans)-1].End <= bookkeeping:
-			spans[len(spans)-1].End = call.End
-		default:
-			spans, interrupted = append(spans, Span{call.Start, call.End}), false
-		}
-	}
-	return spans
-}
-
 func (e *emitter) emitThread() {
 	calls := e.byThread[e.thread]
+	e.regions = e.Regions[sort.Search(len(e.Regions), func(i int) bool { return e.Regions[i].Thread >= e.thread }):]
 	for i := range calls {
 		c := &calls[i]
 		around := c.Span
@@ -134,7 +70,7 @@ func (e *emitter) emitThread() {
 			}
 		}
 		if !c.joined {
-			e.emitBackward(around.Start)
+			e.emitGap(around.Start)
 			e.emitFramework(Span{around.Start, c.Start}, c.place)
 			e.emitCall(c)
 		}
@@ -157,17 +93,6 @@ func (e *emitter) add(span Span, kind timeline.CallKind, step int32) *timeline.C
 func (e *emitter) fill(span Span, kind timeline.CallKind, step int32) {
 	if span.End > max(span.Start, e.cursor) {
 		e.add(span, kind, step)
-	}
-}
-
-func (e *emitter) emitBackward(until time.Duration) {
-	for len(e.backward) > 0 && e.backward[0].Start < until {
-		span := e.backward[0]
-		e.fill(Span{span.Start, min(span.End, until)}, timeline.Framework, e.places.add(place{label: e.Name(backwardLabel)}))
-		if span.End > until {
-			return
-		}
-		e.backward = e.backward[1:]
 	}
 }
 

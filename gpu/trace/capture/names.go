@@ -101,3 +101,17 @@ func OverheadOf(name string) OverheadKind {
 	}
 	return Profiler
 }
+
+// launchLabel writes "void ns::scale<float>(float*)" as its launch reads in the source: "scale<<<…>>>".
+func launchLabel(kernel string) string {
+	const longest = 40
+	name := strings.ReplaceAll(kernel, "(anonymous namespace)::", "")
+	if end := strings.IndexAny(name, "<("); end > 0 {
+		name = name[:end]
+	}
+	name = strings.TrimSpace(name)
+	if name = name[strings.LastIndexAny(name, " :")+1:]; len(name) > longest {
+		name = strings.ToValidUTF8(name[:longest], "") + "…"
+	}
+	return name + "<<<…>>>"
+}

@@ -13,6 +13,7 @@ type place struct {
 	label, site int32
 	moves       timeline.ActivityKind // Upload or Download; Kernel for neither
 	added       bool
+	delegated   bool
 }
 
 // openRegions is the regions of each kind around a moment, the outermost first.
@@ -79,7 +80,7 @@ func (b *builder) placeCall(c *call, open *openRegions) {
 
 // nameCalls gives each call its step.
 func (b *builder) nameCalls() {
-	mixed := b.mixedAnnotations()
+	mixed, launches := b.mixedAnnotations(), map[int32]int32{}
 	unnumbered := map[int32]int32{} // "step 1" and "step 2" are one place in the code
 	for _, r := range b.out.Ranges {
 		if r.Step {
@@ -97,6 +98,12 @@ func (b *builder) nameCalls() {
 			at.label = b.Regions[c.op].Name
 		} else if annotation != 0 && !mixed[c.annotation] {
 			at.label, at.site = annotation, c.site
+		} else if c.first != none && c.first == c.last && b.Work[c.first].Kind == timeline.Kernel && b.Work[c.first].Name != 0 {
+			kernel := b.Work[c.first].Name
+			if launches[kernel] == 0 {
+				launches[kernel] = b.Name(launchLabel(b.text(kernel)))
+			}
+			at.label = launches[kernel]
 		}
 		for i, index := from, b.places.add(at); i < to; i++ {
 			b.calls[i].place = index
@@ -158,7 +165,8 @@ func (b *builder) steps() []timeline.Step {
 	}
 	steps := make([]timeline.Step, len(b.places.rows))
 	for i, at := range b.places.rows {
-		steps[i] = timeline.Step{Label: cmp.Or(b.text(at.label), "unnamed call"), Site: b.text(at.site), Added: at.added, Untimed: at.added}
+		steps[i] = timeline.Step{Label: cmp.Or(b.text(at.label), "unnamed call"), Site: b.text(at.site), Added: at.added, Untimed: at.added,
+			Delegated: at.delegated}
 		if at.moves != timeline.Kernel && uses[place{label: at.label, site: at.site}] > 1 {
 			steps[i].Label += " (" + at.moves.String() + ")"
 		}

@@ -88,19 +88,32 @@ func loopMarker(families []*family) (marker *family) {
 	if at := slices.IndexFunc(families, func(f *family) bool { return f.name == profilerStep }); at >= 0 {
 		return families[at]
 	}
-	repeating := slices.DeleteFunc(slices.Clone(families), func(f *family) bool {
-		return f.nested || len(f.members) < 2 || strings.HasPrefix(strings.ToLower(f.name), "nccl")
-	})
+	repeating := slices.DeleteFunc(slices.Clone(families), func(f *family) bool { return f.nested || len(f.members) < 2 || f.ofLibrary() })
 	if len(repeating) == 0 {
 		return nil
 	}
 	marker = slices.MaxFunc(repeating, func(x, y *family) int { return cmp.Compare(x.total, y.total) })
+	var covered time.Duration
+	training := false
 	for _, f := range repeating {
-		if len(f.members) == len(marker.members) && f.members[0].Start < marker.members[0].Start {
+		if len(f.members) != len(marker.members) {
+			continue
+		} else if f.members[0].Start < marker.members[0].Start {
 			marker = f
 		}
+		covered += f.total
+		training = training || strings.HasPrefix(f.name, "Optimizer.") || strings.HasPrefix(f.name, "enumerate(DataLoader)")
+	}
+	if !training && covered < marker.reach().length()/2 {
+		return nil // something that merely happens often
 	}
 	return marker
+}
+
+// ofLibrary recognizes what libraries annotate, which repeats for each layer or each collective.
+func (f *family) ofLibrary() bool {
+	name := strings.ToLower(f.name)
+	return strings.Contains(name, "::") || strings.HasPrefix(name, "nccl") || strings.HasPrefix(name, "cublas") || strings.HasPrefix(name, "cudnn")
 }
 
 func (b *builder) addRanges(process int64, families []*family) {

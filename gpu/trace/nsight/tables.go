@@ -181,8 +181,11 @@ func (r *reader) readSyncs() {
 	})
 }
 
-// opDetails is what PyTorch's emit_nvtx adds to an op's name.
-var opDetails = regexp.MustCompile(`, (op_id|seq|sizes|input_op_ids) = `)
+// PyTorch's emit_nvtx adds details to the names of ops and annotations alike.
+var (
+	opDetails = regexp.MustCompile(`, (op_id|seq|sizes|input_op_ids) = `)
+	customOp  = regexp.MustCompile(`^[a-z_0-9]+::\w+$`)
+)
 
 func (r *reader) readRanges() {
 	var w row
@@ -194,7 +197,9 @@ func (r *reader) readRanges() {
 			return // a mark, or the name of a domain or a thread
 		}
 		if details := opDetails.FindStringIndex(name); details != nil {
-			name = name[:details[0]]
+			if name = name[:details[0]]; customOp.MatchString(name) {
+				kind = capture.Wrapper
+			}
 		}
 		name, kind = capture.OpRegion(name, kind)
 		r.Regions = append(r.Regions, capture.Region{Span: w.span(), Thread: r.thread(&w), Name: r.Name(name), Kind: kind})

@@ -24,54 +24,49 @@ func (e *event) scan(s *scanner) {
 		return
 	}
 	s.at++
-	for first := true; s.more('}', first); first = false {
-		e.scanField(s, s.key())
+	for first := true; ; first = false {
+		key, value, found := s.member(first)
+		switch {
+		case !found:
+			return
+		case value != nil:
+			e.setField(key, value)
+		case string(key) == "args" && s.peek() == '{':
+			e.scanArgs(s)
+		default:
+			s.scalar(eventDepth)
+		}
 	}
 }
 
-func (e *event) scanField(s *scanner, key []byte) {
-	var field *[]byte
+func (e *event) setField(key, value []byte) {
 	switch string(key) {
 	case "ph":
-		field = &e.phase
+		e.phase = value
 	case "cat":
-		field = &e.category
+		e.category = value
 	case "name":
-		field = &e.name
+		e.name = value
 	case "pid":
-		field = &e.process
+		e.process = value
 	case "tid":
-		field = &e.thread
+		e.thread = value
 	case "ts":
-		field = &e.start
+		e.start = value
 	case "dur":
-		field = &e.duration
-	case "id", "bp":
-		s.scalar(eventDepth)
-		return
-	case "args":
-		e.scanArgs(s)
-		return
-	default:
-		if unescaped := plain(key); len(unescaped) < len(key) {
-			e.scanField(s, unescaped)
-		} else {
-			s.scalar(eventDepth)
-		}
-		return
+		e.duration = value
 	}
-	*field = s.scalar(eventDepth)
 }
 
 func (e *event) scanArgs(s *scanner) {
-	if s.peek() != '{' {
-		s.scalar(eventDepth)
-		return
-	}
 	s.at++
-	for first := true; s.more('}', first); first = false {
-		key := plain(s.key())
-		value := s.scalar(argsDepth)
+	for first := true; ; first = false {
+		key, value, found := s.member(first)
+		if !found {
+			return
+		} else if value == nil {
+			s.scalar(argsDepth)
+		}
 		switch string(key) {
 		case "correlation":
 			e.correlation = value

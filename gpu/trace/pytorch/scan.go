@@ -1,10 +1,6 @@
 package pytorch
 
-import (
-	"bytes"
-	"encoding/binary"
-	"math/bits"
-)
+import "bytes"
 
 // MaxDepth is the limit on JSON nesting. Real traces reach six.
 const MaxDepth = 100
@@ -78,15 +74,7 @@ func (s *scanner) more(closing byte, first bool) bool {
 	return true
 }
 
-// nextQuote looks at eight bytes at a time: most strings are too short to repay a call of IndexByte.
 func nextQuote(window []byte, from int) int {
-	const ones, highs, shortString = 0x0101010101010101, 0x8080808080808080, 32
-	for stop := min(from+shortString, len(window)-8); from <= stop; from += 8 {
-		word := binary.LittleEndian.Uint64(window[from:]) ^ (ones * '"')
-		if zeros := (word - ones) &^ word & highs; zeros != 0 {
-			return from + bits.TrailingZeros64(zeros)/8
-		}
-	}
 	if found := bytes.IndexByte(window[from:], '"'); found >= 0 {
 		return from + found
 	}

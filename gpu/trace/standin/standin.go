@@ -60,7 +60,7 @@ func Make(r *result.Result) (*StandIn, error) {
 	if s.Simulated, err = target.Simulate(s.Workload, on); err != nil {
 		return nil, fmt.Errorf("this range is too much for a workload: choose a shorter one (%w)", err)
 	}
-	if s.unfitted = s.Simulated.Breakdown.Wall; s.Alike() || len(c.copies) == 0 {
+	if s.unfitted = s.Simulated.Breakdown.Wall; math.Abs(s.Deviation()) <= tolerance/2 || len(c.copies) == 0 {
 		return s, nil
 	}
 	refit := *s

@@ -1,0 +1,59 @@
+package capture
+
+import (
+	"strings"
+	"time"
+
+	"syncscope/gpu/timeline"
+)
+
+// emitGap says what a thread did between two calls, where the trace tells: it
+// waited for autograd's thread to launch, or it ran something long that needs
+// no GPU, such as a data loader.
+func (e *emitter) emitGap(until time.Duration) {
+	const worthNaming = time.Millisecond
+	for ; len(e.regions) > 0 && e.regions[0].Thread == e.thread && e.regions[0].Start < until; e.regions = e.regions[1:] {
+		r := &e.regions[0]
+		if r.length() < worthNaming || r.Start < e.cursor || r.End > until {
+			continue
+		}
+		e.emitBackward(r.Start)
+		if name := e.text(r.Name); (len(e.backward) == 0 || e.backward[0].Start >= r.End) && !strings.HasPrefix(name, profilerStep) {
+			at := place{label: r.Name}
+			if function, file, found := strings.Cut(name, ", "); found && r.Kind == Frame {
+				at = place{label: e.Name(function), site: e.Name(file)}
+			}
+			e.fill(r.Span, timeline.Work, e.places.add(at))
+		}
+	}
+	e.emitBackward(until)
+}
+
+// launching merges the time in which calls issued work without blocking.
+func launching(calls []timeline.Call) (spans []Span) {
+	const bookkeeping = 200 * time.Microsecond // the engine's, between two nodes
+	interrupted := true
+	for i := range calls {
+		call := &calls[i]
+		switch {
+		case call.Returns != timeline.AtOnce || call.Kind > timeline.Framework:
+			interrupted = true
+		case !interrupted && call.Start-spans[len(spans)-1].End <= bookkeeping:
+			spans[len(spans)-1].End = call.End
+		default:
+			spans, interrupted = append(spans, Span{call.Start, call.End}), false
+		}
+	}
+	return spans
+}
+
+func (e *emitter) emitBackward(until time.Duration) {
+	for len(e.backward) > 0 && e.backward[0].Start < until {
+		span := e.backward[0]
+		e.fill(Span{span.Start, min(span.End, until)}, timeline.Framework, e.places.add(place{label: e.Name(backwardLabel), delegated: true}))
+		if span.End > until {
+			return
+		}
+		e.backward = e.backward[1:]
+	}
+}

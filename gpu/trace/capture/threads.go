@@ -1,0 +1,54 @@
+package capture
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+func (b *builder) isAutograd(thread int32) bool {
+	count := 0
+	for i := range b.byThread[thread] {
+		if b.byThread[thread][i].backward {
+			count++
+		}
+	}
+	return count > len(b.byThread[thread])/10*9
+}
+
+// listThreads names the threads that made calls: in each process, the one that ran the loop comes first.
+func (b *builder) listThreads() (threads []int32) {
+	weight := make([]int, len(b.byThread))
+	for thread, calls := range b.byThread {
+		if weight[thread] = len(calls); len(calls) > 0 {
+			threads = append(threads, int32(thread))
+		}
+	}
+	for _, r := range b.out.Ranges {
+		if r.Step {
+			weight[r.Thread] = MaxEvents
+		}
+	}
+	slices.SortStableFunc(threads, func(x, y int32) int {
+		return cmp.Or(cmp.Compare(b.process(x), b.process(y)), cmp.Compare(weight[y], weight[x]))
+	})
+	rows := make([]int32, len(b.byThread)) // a range of a thread with no calls goes to the first
+	for row, thread := range threads {
+		id := b.threads.rows[thread]
+		name := fmt.Sprintf("thread %d", id.Thread)
+		if b.process(threads[0]) != b.process(threads[len(threads)-1]) {
+			name += fmt.Sprintf(" of process %d", id.Process)
+		}
+		if b.isAutograd(thread) {
+			name += " (autograd)"
+		}
+		rows[thread], b.out.Threads = int32(row), append(b.out.Threads, name)
+	}
+	if len(threads) == 0 {
+		b.out.Threads = []string{"no recorded thread"}
+	}
+	for i := range b.out.Ranges {
+		b.out.Ranges[i].Thread = rows[b.out.Ranges[i].Thread]
+	}
+	return threads
+}
