@@ -42,7 +42,7 @@ func (w *window) menu() []*fyne.MenuItem {
 		separator, w.screen().commands(),
 		separator, []*fyne.MenuItem{
 			command("Save result…", controlShift, fyne.KeyR, w.saveResult),
-			command("Export figure…", control, fyne.KeyE, w.exportFigure),
+			command("Export…", control, fyne.KeyE, w.exporting.show),
 			command("Save a screenshot…", controlShift, fyne.KeyE, w.saveScreenshot),
 		},
 		separator, []*fyne.MenuItem{

@@ -37,6 +37,7 @@ func resultTabTable(v *resultView) []resultTabEntry {
 	return []resultTabEntry{
 		{"Steps", newStepsTab(v)},
 		{"Timeline", v.timeline},
+		{"Code", v.code},
 		{"Compare", v.compare},
 		{"Sweep", newSweepTab(v)},
 		{"GPU", newGPUTab(v)},
@@ -54,6 +55,7 @@ type resultView struct {
 	age, notes     *widgets.Text
 	veil           *widgets.Box
 	compare        *compareTab
+	code           *codeTab
 	timeline       *timelineTab
 	entries        []resultTabEntry
 	tabs           *widgets.Tabs
@@ -72,6 +74,7 @@ func newResultView(w *window) *resultView {
 	}
 	v.summary.OnSelected = v.selectStep
 	v.compare, v.timeline = newCompareTab(v), newTimelineTab(v)
+	v.code = newCodeTab(v)
 	v.entries = resultTabTable(v)
 	titles := make([]string, len(v.entries))
 	for i, entry := range v.entries {

@@ -7,8 +7,6 @@ import (
 	"syncscope/app/export"
 	"syncscope/app/filepicker"
 	"syncscope/app/job"
-	"syncscope/widgets"
-	"syncscope/widgets/chart"
 )
 
 func (w *window) askToSave(title, name string, extensions []string, onChosen func(path string)) {
@@ -44,24 +42,4 @@ func (w *window) saveResult() {
 		w.saveFile("Save the result", filepicker.Stem(r.Title), []string{string(export.JSON)},
 			func(path string) error { return export.Result(r).Write(path, export.Options{}) }, nil)
 	}
-}
-
-func (w *window) exportFigure() {
-	view := w.results()
-	if view == nil {
-		return
-	}
-	subject, document := view.document()
-	extensions := []string{string(export.PNG)}
-	for _, format := range subject.Formats() {
-		if format != export.PNG {
-			extensions = append(extensions, string(format))
-		}
-	}
-	stem := filepicker.Stem(view.shown.Title)
-	if subject != export.OfResult {
-		stem += "-" + string(subject)
-	}
-	options := export.Options{Dark: widgets.Palette() == chart.Dark()}
-	w.saveFile("Export the "+string(subject), stem, extensions, func(path string) error { return document().Write(path, options) }, nil)
 }

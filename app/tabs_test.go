@@ -36,6 +36,7 @@ func TestAFixRunsOnTheSameTargetAndCanBeAdopted(t *testing.T) {
 		t.Fatal("a fix to a measured result was not measured against it")
 	}
 	s.press("Export")
+	s.press("Save…")
 	if info, err := os.Stat(s.saveAs("comparison.png")); err != nil || info.Size() == 0 {
 		t.Errorf("exporting the comparison: %v", err)
 	}

@@ -30,7 +30,7 @@ func newToolbar(w *window) *toolbar {
 		// Cancel is not Run's other face: a double click would start a run and stop it.
 		cancel: widgets.NewButton("Cancel", w.jobs.Cancel),
 		run:    widgets.NewPrimaryButton("Run", w.run),
-		export: widgets.NewButton("Export", w.exportFigure),
+		export: widgets.NewButton("Export", w.exporting.show),
 		menu:   widgets.NewButton("", w.showMenu),
 	}
 	t.menu.Icon = theme.MenuIcon()

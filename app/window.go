@@ -27,6 +27,7 @@ type window struct {
 	folder       string // where the next file dialog starts
 
 	toolbar   *toolbar
+	exporting *exportDialog
 	workbench *workbench
 	traces    *traceScreen
 	screens   []screenEntry
@@ -44,6 +45,7 @@ func newWindow(application fyne.App, runs engine, settingsPath string, post job.
 		w.toolbar.showJob(status)
 		w.update()
 	})
+	w.exporting = newExportDialog(w)
 	w.targets = newTargetChooser(w)
 	w.workbench = newWorkbench(w)
 	w.traces = newTraceScreen(w)

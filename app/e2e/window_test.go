@@ -61,6 +61,7 @@ func TestEditRunExport(t *testing.T) {
 	u.click(runX, buttonY)
 	u.awaitTitle(finished)
 	u.click(exportX, buttonY)
+	u.press("Return") // Save has the keyboard
 	checkPicture(t, u.saveAs(out, "figure.png"))
 	u.press("ctrl+shift+r")
 	checkResult(t, u.saveAs(out, "result.json"), origin)

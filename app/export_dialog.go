@@ -1,0 +1,184 @@
+package app
+
+import (
+	"context"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"syncscope/app/export"
+	"syncscope/app/export/clipboard"
+	"syncscope/app/filepicker"
+	"syncscope/app/job"
+	"syncscope/widgets"
+	"syncscope/widgets/chart"
+)
+
+// exportDialog previews a figure or an answer, and copies or saves it. Its choices last while the window is open.
+type exportDialog struct {
+	window  *window
+	format  export.Format
+	preset  export.Preset
+	dark    *bool // nil follows the theme
+	figures []*exportable
+	figure  *exportable
+	stem    string
+
+	previews, copies *job.Latest
+	modal            widgets.Modal
+	preview          *exportPreview
+	forPictures      fyne.CanvasObject
+	copy             *widgets.Button
+	status           *widgets.Text
+}
+
+func newExportDialog(w *window) *exportDialog {
+	return &exportDialog{window: w, format: export.PNG, previews: job.NewLatest(w.post), copies: job.NewLatest(w.post)}
+}
+
+// show opens the dialog on the figure of the tab on show.
+func (d *exportDialog) show() {
+	w, view := d.window, d.window.results()
+	if view == nil {
+		return
+	}
+	w.tips.Dismiss()
+	d.figures, d.figure = view.exportables()
+	d.stem = filepicker.Stem(view.shown.Title)
+	d.preview, d.status = newExportPreview(), widgets.NewParagraph(widgets.Muted, "")
+	d.copy = widgets.NewButton("", d.copyPreview)
+	answer := widgets.NewButton("Copy answer", func() { d.copyText(export.Markdown, "The answer is on the clipboard, as Markdown.") })
+	save := widgets.NewPrimaryButton("Save…", d.save)
+	screenshot := widgets.NewButton("Screenshot of the window…", func() {
+		d.modal.Hide()
+		w.saveScreenshot()
+	})
+	const side, gap = 220, 20
+	options := widgets.Wide(side, widgets.Column(12, d.choices(), d.status))
+	d.modal = widgets.ShowModal(w.Canvas(), "Export", previewWidth+gap+side, widgets.Column(14,
+		widgets.Dock(nil, widgets.Row(gap, -1, d.preview.content, widgets.Gap(0, 0)), options),
+		widgets.Row(10, 1, screenshot, widgets.Gap(0, 0), widgets.NewButton("Close", func() { d.modal.Hide() }), d.copy, answer, save)))
+	w.Canvas().Focus(save)
+	d.refresh()
+}
+
+// option is an entry of one of the dialog's lists.
+type option[T comparable] struct {
+	label string
+	value T
+}
+
+func chooser[T comparable](d *exportDialog, label string, current T, choose func(T), options ...option[T]) fyne.CanvasObject {
+	list := widgets.NewChoice(func(index int) {
+		choose(options[index].value)
+		d.refresh()
+	})
+	labels := make([]string, len(options))
+	for i, o := range options {
+		labels[i] = o.label
+	}
+	list.Offer(labels, slices.IndexFunc(options, func(o option[T]) bool { return o.value == current }))
+	return widgets.Column(4, widgets.NewLabel(widgets.Caption, label), list)
+}
+
+func (d *exportDialog) choices() fyne.CanvasObject {
+	var figures []option[*exportable]
+	for _, f := range d.figures {
+		figures = append(figures, option[*exportable]{f.title(), f})
+	}
+	d.forPictures = widgets.Column(12,
+		chooser(d, "Made for", d.preset, func(p export.Preset) { d.preset = p }, []option[export.Preset]{
+			{"A forum, 690×500", export.Forum}, {"A slide, 1280×720", export.Slide}, {"Print, 7 inches wide", export.Print}}...),
+		chooser(d, "Colours", d.options().Dark, func(dark bool) { d.dark = &dark }, []option[bool]{{"Light", false}, {"Dark", true}}...))
+	return widgets.Column(12,
+		chooser(d, "Figure", d.figure, func(f *exportable) { d.figure = f }, figures...),
+		chooser(d, "Format", d.format, func(f export.Format) { d.format = f }, []option[export.Format]{{"PNG image", export.PNG},
+			{"SVG drawing", export.SVG}, {"PDF", export.PDF}, {"Markdown answer", export.Markdown}, {"CSV table", export.CSV}}...),
+		d.forPictures)
+}
+
+func (d *exportDialog) options() export.Options {
+	if d.dark != nil {
+		return export.Options{Preset: d.preset, Dark: *d.dark}
+	}
+	return export.Options{Preset: d.preset, Dark: widgets.Palette() == chart.Dark()}
+}
+
+func (d *exportDialog) isText() bool { return d.format == export.Markdown || d.format == export.CSV }
+
+func (d *exportDialog) refresh() {
+	d.status.SetText("")
+	widgets.SetVisible(d.forPictures, !d.isText())
+	if d.copy.SetText("Copy image"); d.format == export.CSV {
+		d.copy.SetText("Copy table")
+	}
+	document, format, options, text, preview := d.figure.document, d.format, d.options(), d.isText(), d.preview
+	pixels := int(previewWidth * max(2, d.window.Canvas().Scale()))
+	d.previews.Start(func(context.Context, job.Report) (func(), error) {
+		if text {
+			data, err := document().Render(format, options)
+			return func() { preview.showText(string(data)) }, err
+		}
+		picture := document().Preview(pixels, options)
+		return func() { preview.showPicture(picture) }, nil
+	}, d.report)
+	d.modal.Refresh()
+}
+
+func (d *exportDialog) report(err error) { d.window.fail("The export could not be made", err) }
+
+func (d *exportDialog) say(status string) {
+	d.status.SetText(status)
+	d.modal.Refresh()
+}
+
+func (d *exportDialog) copyText(format export.Format, done string) {
+	document := d.figure.document
+	d.copies.Start(func(context.Context, job.Report) (func(), error) {
+		text, err := document().Render(format, export.Options{})
+		return func() {
+			fyne.CurrentApp().Clipboard().SetContent(string(text))
+			d.say(done)
+		}, err
+	}, d.report)
+}
+
+func (d *exportDialog) copyPreview() {
+	if d.format == export.CSV {
+		d.copyText(export.CSV, "The table is on the clipboard.")
+		return
+	}
+	document, options := d.figure.document, d.options()
+	d.copies.Start(func(ctx context.Context, _ job.Report) (func(), error) {
+		picture, err := document().Render(export.PNG, options)
+		if err == nil {
+			err = clipboard.CopyPNG(ctx, picture)
+		}
+		return func() { d.say("The image is on the clipboard.") }, err
+	}, func(err error) {
+		widgets.Ask(d.window.Canvas(), "Save the image instead?", "On this desktop, "+err.Error()+".",
+			widgets.Answer{Label: "Cancel"}, widgets.Answer{Label: "Save…", Act: func() { d.saveAs(export.PNG) }})
+	})
+}
+
+func (d *exportDialog) save() { d.saveAs(d.format) }
+
+// saveAs suggests a format. The extension that the user types decides.
+func (d *exportDialog) saveAs(suggested export.Format) {
+	if d.window.busy() {
+		return
+	}
+	figure, options, stem := d.figure, d.options(), d.stem
+	extensions := []string{string(suggested)}
+	for _, format := range figure.subject.Formats() {
+		if format != suggested {
+			extensions = append(extensions, string(format))
+		}
+	}
+	if figure.subject != export.OfResult {
+		stem += "-" + string(figure.subject)
+	}
+	d.modal.Hide()
+	d.window.saveFile("Export the "+string(figure.subject), stem, extensions,
+		func(path string) error { return figure.document().Write(path, options) }, nil)
+}

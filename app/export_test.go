@@ -1,0 +1,107 @@
+package app
+
+import (
+	"bytes"
+	"image/png"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"syncscope/app/uitest"
+	"syncscope/widgets"
+)
+
+func pasted() string { return fyne.CurrentApp().Clipboard().Content() }
+
+// choose picks an option from whichever list on show has it.
+func (s *sitting) choose(option string) {
+	s.t.Helper()
+	for _, list := range uitest.All[*widgets.Choice](s.Canvas()) {
+		if slices.Contains(list.Options, option) {
+			list.SetSelected(option)
+			s.idle()
+			return
+		}
+	}
+	s.t.Fatalf("no list offers %q", option)
+}
+
+func (s *sitting) saved(name string) []byte {
+	s.t.Helper()
+	data, err := os.ReadFile(s.saveAs(name))
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return data
+}
+
+func TestTwoClicksCopyAnAnswer(t *testing.T) {
+	s := sit(t, &machine{})
+	s.press("Export")
+	s.press("Copy answer")
+	s.expect("on the clipboard")
+	for _, part := range []string{"**y.cpu() took", "| Sync wait |", "```python\n", "simulated"} {
+		if !strings.Contains(pasted(), part) {
+			t.Errorf("%q is not in:\n%s", part, pasted())
+		}
+	}
+	s.choose("CSV table")
+	if s.press("Copy table"); !strings.HasPrefix(pasted(), "step,") || !strings.HasPrefix(s.exporting.preview.text.label.Text, "step,") {
+		t.Errorf("copied:\n%s", pasted())
+	}
+}
+
+func TestExportSavesWhatItPreviewsAndRemembersTheChoices(t *testing.T) {
+	s := sit(t, &machine{})
+	s.press("Export")
+	s.choose("A slide, 1280×720")
+	s.choose("Dark")
+	preview := s.exporting.preview.picture.Image
+	s.press("Save…")
+	saved, err := png.Decode(bytes.NewReader(s.saved("slide.png")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if red, _, _, _ := saved.At(0, 0).RGBA(); saved.Bounds().Dx() != 1920 || red > 0x4000 || saved.At(0, 0) != preview.At(0, 0) {
+		t.Errorf("saved %v on %v, and previewed it on %v", saved.Bounds(), saved.At(0, 0), preview.At(0, 0))
+	}
+
+	s.press("Export")
+	s.choose("Timeline")
+	s.choose("SVG drawing")
+	s.press("Save…")
+	if name := uitest.Field(t, s.Canvas(), "File").Text; !strings.HasSuffix(name, "-timeline.svg") {
+		t.Errorf("suggested %q", name)
+	}
+	if svg := string(s.saved("lanes.svg")); !strings.Contains(svg, "default stream") || !strings.Contains(svg, "0 0 1280") {
+		t.Errorf("saved:\n%s", svg)
+	}
+}
+
+func TestAnImageThatCannotBeCopiedCanBeSaved(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	s := sit(t, &machine{})
+	s.press("Export")
+	s.press("Copy image")
+	s.expect("copying an image needs the program")
+	if s.press("Save…"); !bytes.HasPrefix(s.saved("figure.png"), []byte("\x89PNG")) {
+		t.Error("it was not saved as a PNG")
+	}
+}
+
+func TestCodeFollowsEditsAndIsCopiedAndSaved(t *testing.T) {
+	s := sit(t, &machine{})
+	s.turnToTab("Code")
+	s.setField(0, "Size", "[7, 11] int64")
+	if s.press("Copy"); !strings.Contains(pasted(), "torch.zeros(7, 11, dtype=torch.int64)") {
+		t.Errorf("copied:\n%s", pasted())
+	}
+	s.choose("CUDA C++")
+	s.press("Save…")
+	if code := string(s.saved("program.cu")); !strings.Contains(code, "pageableMemory(616)") || code != s.workbench.view.code.listing.label.Text+"\n" {
+		t.Errorf("saved:\n%s", code)
+	}
+}

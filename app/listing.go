@@ -1,0 +1,37 @@
+package app
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"syncscope/gpu/units"
+	"syncscope/widgets"
+)
+
+// listing shows text in the code font, to read and to select.
+type listing struct {
+	label   *widget.Label
+	rest    *widgets.Text
+	content fyne.CanvasObject
+}
+
+func newListing() *listing {
+	l := &listing{rest: widgets.NewParagraph(widgets.Muted, ""), label: &widget.Label{
+		TextStyle: fyne.TextStyle{Monospace: true}, SizeName: theme.SizeNameCaptionText, Wrapping: fyne.TextWrapWord, Selectable: true}}
+	l.content = widgets.Inset(4, 6, widgets.Column(0, l.label, widgets.Inset(0, theme.InnerPadding(), l.rest)))
+	return l
+}
+
+// show sets only the start of a long text, since a label lays out every line.
+func (l *listing) show(text string) {
+	const mostLines = 400
+	lines, rest := strings.Split(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n"), ""
+	if len(lines) > mostLines {
+		lines, rest = lines[:mostLines], "And "+units.Plural(len(lines)-mostLines, "more line")+". Copy and Save take them all."
+	}
+	l.label.SetText(strings.Join(lines, "\n"))
+	l.rest.SetOrHide(rest)
+}
