@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"syncscope/app/export"
 	"syncscope/app/export/clipboard"
@@ -46,7 +47,7 @@ func (d *exportDialog) show() {
 	d.figures, d.figure = view.exportables()
 	d.stem = filepicker.Stem(view.shown.Title)
 	d.preview, d.status = newExportPreview(), widgets.NewParagraph(widgets.Muted, "")
-	d.copy = widgets.NewButton("", d.copyPreview)
+	d.copy = widgets.NewButton("Copy image", d.copyPreview)
 	answer := widgets.NewButton("Copy answer", func() { d.copyText(export.Markdown, "The answer is on the clipboard, as Markdown.") })
 	save := widgets.NewPrimaryButton("Save…", d.save)
 	screenshot := widgets.NewButton("Screenshot of the window…", func() {
@@ -54,10 +55,10 @@ func (d *exportDialog) show() {
 		w.saveScreenshot()
 	})
 	const side, gap = 220, 20
-	options := widgets.Wide(side, widgets.Column(12, d.choices(), d.status))
-	d.modal = widgets.ShowModal(w.Canvas(), "Export", previewWidth+gap+side, widgets.Column(14,
-		widgets.Dock(nil, widgets.Row(gap, -1, d.preview.content, widgets.Gap(0, 0)), options),
-		widgets.Row(10, 1, screenshot, widgets.Gap(0, 0), widgets.NewButton("Close", func() { d.modal.Hide() }), d.copy, answer, save)))
+	options := container.NewStack(widgets.Gap(side, previewHeight),
+		container.NewBorder(nil, screenshot, nil, nil, widgets.Column(16, d.choices(), d.status)))
+	d.modal = widgets.ShowModal(w.Canvas(), "Export", previewWidth+gap+side, widgets.Row(gap, 1, d.preview.content, options),
+		widgets.NewButton("Close", func() { d.modal.Hide() }), d.copy, answer, save)
 	w.Canvas().Focus(save)
 	d.refresh()
 }
