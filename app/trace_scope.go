@@ -22,6 +22,7 @@ type scopeChoices struct {
 	ranges           []timeline.Range
 	rangeOptions     []widgets.Option
 	threads, devices []string
+	deviceOf         []int32 // the device that each thread gave the most work, or timeline.None
 }
 
 func scopeChoicesOf(t *timeline.Timeline) (c scopeChoices) {
@@ -36,23 +37,41 @@ func scopeChoicesOf(t *timeline.Timeline) (c scopeChoices) {
 		}
 	}
 	for i, name := range t.Threads {
-		option := brief(name) + " · " + units.Plural(calls[i], "call")
-		if slices.Contains(c.threads, option) {
-			option += fmt.Sprintf(" (%d)", i)
-		}
-		c.threads = append(c.threads, option)
+		c.threads = appendDistinct(c.threads, brief(name)+" · "+units.Plural(calls[i], "call"))
 	}
-	for i, name := range t.Devices {
-		c.devices = append(c.devices, fmt.Sprintf("GPU %d · %s", i, brief(name)))
+	for _, name := range t.Devices {
+		c.devices = appendDistinct(c.devices, brief(name))
 	}
+	c.deviceOf = busiestDevices(t)
 	return c
+}
+
+func appendDistinct(options []string, option string) []string {
+	if slices.Contains(options, option) {
+		option += fmt.Sprintf(" (%d)", len(options)+1)
+	}
+	return append(options, option)
+}
+
+func busiestDevices(t *timeline.Timeline) []int32 {
+	busiest, used := slices.Repeat([]int32{timeline.None}, len(t.Threads)), map[[2]int32]time.Duration{}
+	for i := range t.Activities {
+		if activity := &t.Activities[i]; activity.Call != timeline.None {
+			thread, device := t.Calls[activity.Call].Thread, t.Streams[activity.Stream].Device
+			if used[[2]int32{thread, device}] += activity.Duration(); used[[2]int32{thread, device}] > used[[2]int32{thread, busiest[thread]}] {
+				busiest[thread] = device
+			}
+		}
+	}
+	return busiest
 }
 
 // scopeChooser chooses the range, the thread and the device that the bars describe.
 type scopeChooser struct {
 	scopeChoices
 	screen *traceScreen
-	at     int // the range last asked for; -1 for a dragged span
+	byHand bool // the user chose the thread or the device, so another range keeps them
+	at     int  // the range last asked for; -1 for a dragged span
 
 	current              *widgets.Text
 	previous, next       *widget.Button
@@ -65,8 +84,8 @@ func newScopeChooser(s *traceScreen) *scopeChooser {
 	c := &scopeChooser{screen: s, current: widgets.NewParagraph(widgets.Body, "")}
 	c.previous = widgets.NewIconButton(theme.NavigateBackIcon(), func() { c.step(-1) })
 	c.next = widgets.NewIconButton(theme.NavigateNextIcon(), func() { c.step(1) })
-	c.thread = widgets.NewChoice(func(index int) { c.change(func(scope *analysis.Scope) { scope.Thread = int32(index) }) })
-	c.device = widgets.NewChoice(func(index int) { c.change(func(scope *analysis.Scope) { scope.Device = int32(index) }) })
+	c.thread = widgets.NewChoice(c.chooseThread)
+	c.device = widgets.NewChoice(c.chooseDevice)
 	row := func(label string, control fyne.CanvasObject) fyne.CanvasObject {
 		return widgets.Row(8, 1, widgets.Wide(48, widgets.NewLabel(widgets.Muted, label)), control)
 	}
@@ -104,6 +123,12 @@ func (c *scopeChooser) chooseRange(index int) {
 	if index >= 0 && index < len(c.ranges) {
 		chosen := c.ranges[index]
 		c.at = index
+		if c.byHand {
+			c.change(func(scope *analysis.Scope) {
+				scope.Start, scope.End, scope.Label = chosen.Start, chosen.End, chosen.Name
+			})
+			return
+		}
 		c.screen.rescope(func(r *result.Result) *result.Result { return trace.Within(r, chosen) })
 	}
 }
@@ -112,6 +137,21 @@ func (c *scopeChooser) chooseRange(index int) {
 func (c *scopeChooser) chooseSpan(start, end time.Duration) {
 	span := trace.Between(start, end)
 	c.change(func(scope *analysis.Scope) { scope.Start, scope.End, scope.Label = span.Start, span.End, span.Name })
+}
+
+// chooseThread takes the device along: another process's thread says little about this one's GPU.
+func (c *scopeChooser) chooseThread(index int) {
+	c.byHand = true
+	c.change(func(scope *analysis.Scope) {
+		if scope.Thread = int32(index); c.deviceOf[index] != timeline.None {
+			scope.Device = c.deviceOf[index]
+		}
+	})
+}
+
+func (c *scopeChooser) chooseDevice(index int) {
+	c.byHand = true
+	c.change(func(scope *analysis.Scope) { scope.Device = int32(index) })
 }
 
 func (c *scopeChooser) change(edit func(*analysis.Scope)) {

@@ -88,7 +88,7 @@ func (s *traceScreen) prepare(r *run) (show func()) {
 	choices := scopeChoicesOf(r.Timeline)
 	return func() {
 		s.rescoping.Drop()
-		s.scope.scopeChoices = choices
+		s.scope.scopeChoices, s.scope.byHand = choices, false
 		s.name.SetText(r.name)
 		s.window.history.add(r)
 		s.view.tabs.Select(0) // before the last trace's tab works on this one

@@ -42,7 +42,7 @@ func newStallTable(tips *widgets.Tips, onChosen func(call int32)) *stallTable {
 
 func (t *stallTable) show(b *analysis.Breakdown) {
 	t.sites, t.chosen = trace.StallSites(b), timeline.None
-	switch count := len(t.sites); {
+	switch count := len(t.order.Sort(t.sites)); {
 	case count == 0:
 		t.caption.SetText("No call of this thread blocked in this range.")
 	case count > mostStallRows:
@@ -50,8 +50,8 @@ func (t *stallTable) show(b *analysis.Breakdown) {
 	default:
 		t.caption.SetText("Click a call site to see its longest on the timeline.")
 	}
-	widgets.SetVisible(t.header, len(t.sites) > 0)
 	t.draw()
+	widgets.SetVisible(t.header, len(t.rows) > 0)
 	t.body.ScrollToTop()
 }
 

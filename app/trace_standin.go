@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -41,7 +42,8 @@ func newStandInCard(w *window, resized func()) *standInCard {
 }
 
 func (c *standInCard) show(r *run) {
-	c.stem = filepicker.Stem(r.Title)
+	name, _, _ := strings.Cut(r.Title, ".")
+	c.stem = filepicker.Stem(name)
 	c.offer(nil, "Simulating a workload made from this range…")
 	c.making.Start(func(context.Context, job.Report) (func(), error) {
 		made, err := standin.Make(r.Result)

@@ -7,7 +7,6 @@ package chart
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
@@ -26,12 +25,11 @@ type Lanes struct {
 	present    [shades]bool
 }
 
-// shade is what colours a span: a part of the CPU's time, or one of those below.
+// shade is what colours a span: a part of the CPU's time, or a kernel.
 type shade uint8
 
 const (
 	shadeKernel = shade(analysis.Unexplained) + 1 + iota
-	shadeMemset
 	shades
 
 	shadeCopy = shade(analysis.Copy)
@@ -40,10 +38,8 @@ const (
 func shadeOf(kind timeline.ActivityKind) shade {
 	if kind.IsTransfer() {
 		return shadeCopy
-	} else if kind == timeline.Memset {
-		return shadeMemset
 	}
-	return shadeKernel
+	return shadeKernel // a memset too, as on the GPU bar
 }
 
 // span is a stretch of a lane. Its row is a call, an activity or, among a lane's steps, a step.
@@ -108,7 +104,7 @@ func (l *Lanes) indexStreams() []*lane {
 	for i, stream := range t.Streams {
 		lanes[i] = &lane{name: "GPU", note: streamName(stream), traced: t.Source.Origin == timeline.Imported, id: int32(i), device: stream.Device}
 		if len(t.Devices) > 1 {
-			lanes[i].name = fmt.Sprint("GPU ", stream.Device)
+			lanes[i].name = deviceName(t, stream.Device)
 		}
 	}
 	reserve(lanes, t.Activities, func(activity *timeline.Activity) int32 { return activity.Stream })

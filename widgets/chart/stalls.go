@@ -45,11 +45,13 @@ func stallColumns() []stallColumn {
 	}
 }
 
-// Sort returns call sites in this order.
+// Sort returns in this order the call sites that spent any time blocked.
 func (order StallOrder) Sort(sites []analysis.StepTime) []*analysis.StepTime {
-	rows := make([]*analysis.StepTime, len(sites))
+	var rows []*analysis.StepTime
 	for i := range sites {
-		rows[i] = &sites[i]
+		if blocked(&sites[i]) > 0 {
+			rows = append(rows, &sites[i])
+		}
 	}
 	compare := func(x, y *analysis.StepTime) int {
 		return cmp.Or(cmp.Compare(x.Label, y.Label), cmp.Compare(x.Site, y.Site))
@@ -148,7 +150,7 @@ func (c Canvas) drawStall(row *analysis.StepTime) {
 
 // stallNote says where the call was made, and the main reason that it blocked.
 func stallNote(row *analysis.StepTime) string {
-	reason := "did not wait"
+	reason := "waited"
 	switch cpu := row.CPU; {
 	case cpu.Unexplained > max(cpu.Wait, cpu.Copy):
 		reason = "mostly unexplained"

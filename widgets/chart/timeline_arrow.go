@@ -14,14 +14,15 @@ type arrow struct {
 
 const arrowClearance = 9
 
-// arrows point at the longest runs that the selected call waited for: one at least on each stream, and never so many
+// placeArrows points at the longest runs that the selected call waited for: one at least on each stream, and never so many
 // that they crowd.
-func (f *Frame) arrows() (arrows []arrow) {
-	const mostOnStream, spacing, fromEnd = 4, 90, 16
+func (f *Frame) placeArrows() (arrows []arrow) {
+	const enough, spacing, fromEnd = 4, 90, 16
 	if f.Selection == nil {
 		return nil
 	}
 	call, _ := f.area(f.laneOf(true, f.Selection.thread), f.Selection.Start, f.Selection.End)
+	mostOnStream := max(1, enough/max(1, f.Selection.streamCount))
 	for _, work := range f.Selection.awaited {
 		target, shown := f.area(f.laneOf(false, work.stream), work.start, work.end)
 		next := arrow{math.Round(target.X + target.W - min(target.W/2, fromEnd)), call.Y + call.H, target.Y - 2, work.stream, work.inferred}
@@ -64,9 +65,9 @@ func (a arrow) draw(c Canvas) {
 
 // clearOf finds where text of a width can stand, between two edges on a line, with no arrow through it: the first
 // gap that holds it, or else the widest.
-func clearOf(arrows []arrow, left, right, y, width float64) (x, room float64) {
+func (f *Frame) clearOf(left, right, y, width float64) (x, room float64) {
 	edges := []float64{right + arrowClearance/2}
-	for _, a := range arrows {
+	for _, a := range f.arrows {
 		if a.x > left-arrowClearance/2 && a.x < right && y > min(a.from, a.to) && y < max(a.from, a.to) {
 			edges = append(edges, a.x)
 		}

@@ -16,14 +16,14 @@ const (
 	narrowestStep  = 56
 )
 
-func (f *Frame) drawLane(c Canvas, index int, arrows []arrow) {
+func (f *Frame) drawLane(c Canvas, index int) {
 	l, bar := f.lanes[index], f.bar(index)
 	name, note := Pen{Face: Bold, Size: noteSize, Color: c.Palette.Text}, Pen{Size: 11, Color: c.Palette.Muted}
 	middle, room := bar.Y+bar.H/2, f.plot.X-8
 	if f.pitch >= labelledLane {
 		c.Text(0, bar.Y+bar.H-max(22, bar.H/2+8), l.name, name)
 		c.Text(0, bar.Y+bar.H-max(7, bar.H/2-7), note.Fit(l.note, room), note)
-		f.drawSteps(c, l, bar.Y, arrows)
+		f.drawSteps(c, l, bar.Y)
 	} else {
 		used := name.Width(l.name) + 5
 		c.Text(0, middle, l.name, name)
@@ -123,13 +123,14 @@ func (f *Frame) label(c Canvas, l *lane, s *span, area Rect) {
 	}
 	pen := Pen{Face: Bold, Size: 11, Color: c.Palette.On(c.Palette.shade(s.shade)), Align: Center}
 	const shortestUseful = 60
-	value, room := units.Duration(length), area.W-2*labelPadding
+	left, room := f.clearOf(area.X+labelPadding, area.X+area.W-labelPadding, area.Y+area.H/2, area.W)
+	value := units.Duration(length)
 	text := value
 	if beside := room - pen.Width("  "+value); beside >= shortestUseful || pen.Width(name) <= beside {
 		text = segment{value: length}.captionAs(pen.Fit(clipped(name), beside))
 	}
 	if pen.Width(text) <= room {
-		c.Text(area.X+area.W/2, area.Y+area.H/2, text, pen)
+		c.Text(left+room/2, area.Y+area.H/2, text, pen)
 	}
 }
 
@@ -154,7 +155,7 @@ func activityName(t *timeline.Timeline, activity *timeline.Activity) string {
 
 // drawSteps names the step above each run of its spans that is wide enough. It samples the lane every half of
 // that width, so it misses none of them and never visits the rest.
-func (f *Frame) drawSteps(c Canvas, l *lane, bottom float64, arrows []arrow) {
+func (f *Frame) drawSteps(c Canvas, l *lane, bottom float64) {
 	pen := Pen{Face: Mono, Size: 11, Color: c.Palette.Text}
 	stride := max(1, time.Duration(narrowestStep/2*f.perPixel))
 	for i, t := 0, f.Start; t < f.End; t += stride {
@@ -169,7 +170,7 @@ func (f *Frame) drawSteps(c Canvas, l *lane, bottom float64, arrows []arrow) {
 		c.Fill(Rect{left, bottom - 14, 1, 13}, c.Palette.Muted)
 		c.Fill(Rect{left, bottom - 2, right - left - 1, 1}, c.Palette.TimerAlt)
 		label := clipped(f.index.timeline.Label(run.row))
-		if x, room := clearOf(arrows, left+4, right-4, bottom-9, pen.Width(label)); room >= min(pen.Width(label), narrowestStep-8) {
+		if x, room := f.clearOf(left+4, right-4, bottom-9, pen.Width(label)); room >= min(pen.Width(label), narrowestStep-8) {
 			c.Text(x, bottom-9, pen.Fit(label, room), pen)
 		}
 		t = max(t, run.end-stride)

@@ -17,6 +17,7 @@ type Selection struct {
 
 	thread      int32
 	description string
+	streamCount int       // that it waited for
 	streams     []stretch // what it waited through
 	awaited     []stretch // the longest runs of one step within those
 	queued      []stretch // on each stream
@@ -41,6 +42,9 @@ func (l *Lanes) Select(call int32) *Selection {
 	pause := max(analysis.MaxGap, (s.End-s.Start)/100)
 	for _, work := range awaited {
 		activity := &t.Activities[work.Activity]
+		if len(s.streams) == 0 || s.streams[len(s.streams)-1].stream != activity.Stream {
+			s.streamCount++
+		}
 		s.streams = joined(s.streams, stretch{work.Start, work.End, activity.Stream, timeline.None, work.Inferred}, pause)
 		s.awaited = joined(s.awaited, stretch{work.Start, work.End, activity.Stream, activity.Step, work.Inferred}, pause)
 	}
@@ -85,7 +89,7 @@ func (f *Frame) area(lane int, start, end time.Duration) (Rect, bool) {
 	return bar, lane >= 0 && start <= f.End && end >= f.Start
 }
 
-func (f *Frame) drawSelection(c Canvas, arrows []arrow) {
+func (f *Frame) drawSelection(c Canvas) {
 	s := f.Selection
 	if s == nil {
 		return
@@ -104,7 +108,7 @@ func (f *Frame) drawSelection(c Canvas, arrows []arrow) {
 	if call, shown := f.area(f.laneOf(true, s.thread), s.Start, s.End); shown {
 		c.ring(call, 2)
 	}
-	for _, each := range arrows {
+	for _, each := range f.arrows {
 		each.draw(c)
 	}
 }
