@@ -6,7 +6,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
-	"syncscope/app/lesson"
 	"syncscope/app/settings"
 	"syncscope/widgets"
 )
@@ -37,7 +36,7 @@ func (w *window) menu() []*fyne.MenuItem {
 		[]*fyne.MenuItem{
 			command("New workload", control, fyne.KeyN, w.newWorkload),
 			command("Open…", control, fyne.KeyO, w.chooseFile),
-			submenu("Open an example", w.exampleItems()...),
+			submenu("Open an example", w.lessons.examples()...),
 		},
 		separator, w.screen().commands(),
 		separator, []*fyne.MenuItem{
@@ -49,13 +48,6 @@ func (w *window) menu() []*fyne.MenuItem {
 			submenu("Theme", w.themeItem("Follow the system", settings.System), w.themeItem("Light", settings.Light), w.themeItem("Dark", settings.Dark)),
 			command("Quit", control, fyne.KeyQ, w.requestClose),
 		})
-}
-
-func (w *window) exampleItems() (items []*fyne.MenuItem) {
-	for _, example := range lesson.All() {
-		items = append(items, fyne.NewMenuItem(example.Title, func() { w.edit(example.Workload) }))
-	}
-	return items
 }
 
 func (w *window) themeItem(label string, theme settings.Theme) *fyne.MenuItem {
@@ -76,6 +68,9 @@ func (w *window) bindKeys() {
 	w.shortcuts = nil
 	w.bind(append(w.menu(), command("", control, fyne.KeyM, w.showMenu), w.redoAlias()))
 	w.Canvas().SetOnTypedKey(func(event *fyne.KeyEvent) {
+		if screen, ok := w.screen().(keyed); ok && w.Canvas().Overlays().Top() == nil && screen.typedKey(event.Name) {
+			return
+		}
 		if event.Name == fyne.KeyEscape {
 			w.escape()
 		}

@@ -61,6 +61,7 @@ func TestSavingNeverOverwritesALesson(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := sitWith(t, &machine{}, "", writeFile(t, "lesson.toml", string(lessonText)))
+	s.lessons.edit()
 	s.key(control, fyne.KeyS)
 	s.expect("Save the workload")
 }

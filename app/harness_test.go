@@ -97,7 +97,7 @@ func sitWith(t testing.TB, m *machine, settingsPath, file string) *sitting {
 func (s *sitting) idle() {
 	s.t.Helper()
 	for s.jobs.Busy() || s.workbench.previews.Busy() || s.targets.listing.Busy() ||
-		s.exporting.previews.Busy() || s.exporting.copies.Busy() || s.workbench.view.code.writing.Busy() || s.tracing() {
+		s.exporting.previews.Busy() || s.exporting.copies.Busy() || s.workbench.view.code.writing.Busy() || s.tracing() || s.lessons.loading.Busy() {
 		select {
 		case f := <-s.posted:
 			f()

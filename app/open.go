@@ -25,7 +25,7 @@ func (w *window) edit(unsaved workload.Workload) {
 }
 
 func (w *window) chooseFile() {
-	w.askToOpen("Open a workload, a trace or a saved result", append(trace.Extensions(), ".toml"), w.open)
+	w.askToOpen("Open a workload, a lesson, a trace or a saved result", append(trace.Extensions(), ".toml"), w.open)
 }
 
 func (w *window) askToOpen(title string, extensions []string, onChosen func(path string)) {
@@ -70,10 +70,11 @@ func (w *window) read(ctx context.Context, path string, report job.Report) (show
 	if _, err := profile.Parse(start); err == nil {
 		return func() { w.simulateWith(path) }, nil
 	}
-	loaded, err := lesson.LoadWorkload(path)
-	if _, notWorkload := workload.Parse(start); notWorkload != nil {
-		path = "" // saving the workload alone over a lesson would lose the rest
+	if lesson.Is(start) {
+		l, err := lesson.Parse(start)
+		return func() { w.lessons.add(l) }, err
 	}
+	loaded, err := workload.Parse(start)
 	return func() { w.workbench.settle(func() { w.workbench.load(loaded, path, nil) }) }, err
 }
 

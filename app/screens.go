@@ -20,6 +20,11 @@ type runnable interface {
 	retarget()
 }
 
+// keyed is a screen that takes plain keys while no control has the focus.
+type keyed interface {
+	typedKey(key fyne.KeyName) (taken bool)
+}
+
 type screenEntry struct {
 	title  string
 	screen screen
@@ -28,7 +33,9 @@ type screenEntry struct {
 // screenTable lists the screens in the toolbar's order.
 func screenTable(w *window) []screenEntry {
 	return []screenEntry{
+		{"Lessons", w.lessons},
 		{"Workload", w.workbench},
+		{"My numbers", newNumbersScreen(w)},
 		{"My trace", w.traces},
 	}
 }

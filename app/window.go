@@ -30,6 +30,7 @@ type window struct {
 	exporting *exportDialog
 	workbench *workbench
 	traces    *traceScreen
+	lessons   *lessonsScreen
 	screens   []screenEntry
 	stage     *fyne.Container
 	shortcuts []fyne.Shortcut
@@ -49,6 +50,7 @@ func newWindow(application fyne.App, runs engine, settingsPath string, post job.
 	w.targets = newTargetChooser(w)
 	w.workbench = newWorkbench(w)
 	w.traces = newTraceScreen(w)
+	w.lessons = newLessonsScreen(w)
 	w.screens = screenTable(w)
 	w.toolbar = newToolbar(w)
 
@@ -76,6 +78,7 @@ func (w *window) start(file string) {
 }
 
 func (w *window) showScreen() {
+	w.lessons.present(false)
 	w.tips.Dismiss()
 	widgets.Fill(w.stage, w.screen().content())
 	w.bindKeys()

@@ -16,7 +16,7 @@ func Dock(top, left, main fyne.CanvasObject) *fyne.Container {
 type dockLayout struct{ top, left fyne.CanvasObject }
 
 func (d dockLayout) corner() (corner fyne.Position) {
-	if d.top != nil {
+	if d.top != nil && d.top.Visible() {
 		corner.Y = d.top.MinSize().Height
 	}
 	if d.left != nil {

@@ -97,8 +97,8 @@ func (e Estimate) cause(line int) string {
 	return "GPU work that is not among these lines"
 }
 
-// Assumptions lists what the estimate takes for granted.
-func (e Estimate) Assumptions() []string {
+// Assumptions lists what every estimate takes for granted.
+func Assumptions() []string {
 	return []string{
 		fmt.Sprintf("A copy runs at between %s (pageable memory, never touched before) and %s (pinned, PCIe 5 ×16), plus %s to %s for the call. A narrow or shared link can be slower.",
 			slowest.rate(), fastest.rate(), units.Duration(fastest.fixed), units.Duration(slowest.fixed)),

@@ -61,7 +61,6 @@ const noChoice = -1
 // Deck is a lesson being taken.
 type Deck struct {
 	Lesson lesson.Lesson
-	Query  string // in the table of expressions
 
 	stage    Stage
 	choice   int
@@ -69,7 +68,6 @@ type Deck struct {
 	sources  []Source // at most one of each kind
 	shown    Kind
 	walk     Walk
-	table    lesson.ExpressionTable
 }
 
 // New starts a lesson, which shows its recording if it has one and else the simulation.
@@ -80,15 +78,12 @@ func New(l lesson.Lesson, simulated lesson.Runs) *Deck {
 		d.Show(Recorded)
 	}
 	d.Restart()
-	if l.Expressions {
-		d.table = lesson.Expressions()
-	}
 	return d
 }
 
 // Restart forgets the prediction, and hides the result again.
 func (d *Deck) Restart() {
-	d.stage, d.choice, d.revealed, d.Query = Predict, noChoice, false, ""
+	d.stage, d.choice, d.revealed = Predict, noChoice, false
 	d.walk = Walk{deck: d, call: beforeStart}
 }
 

@@ -32,7 +32,7 @@ func (d *Deck) Slide(sparse bool) chart.Figure {
 	case Takeaway:
 		body = d.takeaway()
 	case Expressions:
-		return ExpressionsSlide(d.table, d.Query)
+		return ExpressionsSlide(lesson.Expressions(), "")
 	}
 	return chart.Stack(10, chart.Prose(chart.Heading, title), body)
 }

@@ -34,7 +34,9 @@ func (w *Walk) code() lesson.Code {
 
 func (w *Walk) calls() []timeline.Call { return w.run().Timeline.Calls }
 
-func (w *Walk) waits() bool { return w.call != beforeStart && w.run().Analysis.Stall(w.call).CPU.Wait > 0 }
+func (w *Walk) waits() bool {
+	return w.call != beforeStart && w.run().Analysis.Stall(w.call).CPU.Wait > 0
+}
 
 func (w *Walk) inWait() bool { return w.waiting && w.waits() }
 

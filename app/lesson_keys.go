@@ -1,0 +1,198 @@
+package app
+
+import (
+	"fmt"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+
+	"syncscope/app/lesson/deck"
+)
+
+func (s *lessonsScreen) commands() []*fyne.MenuItem {
+	return []*fyne.MenuItem{
+		command("Run", control, fyne.KeyR, s.window.run),
+		command("Present", control, fyne.KeyP, func() { s.present(!s.presenting) }),
+		command("All lessons", control, fyne.KeyL, s.showList),
+		fyne.NewMenuItem("Forget my answers", s.forgetAnswers),
+	}
+}
+
+func (s *lessonsScreen) keyHints() string {
+	switch {
+	case s.searching() && s.presenting:
+		return "/: search · ↑ ↓: scroll · ← →: slides"
+	case s.searching():
+		return ""
+	case s.open == nil:
+		return "↑ ↓: choose · Enter: open"
+	}
+	switch d := s.open.deck; {
+	case !d.Revealed():
+		return fmt.Sprintf("1 to %d: choose · Enter: reveal", len(d.Lesson.Prediction.Choices))
+	case d.Stage() == deck.StepThrough && s.presenting:
+		return "↓ ↑: call · Space: line · F: fix or original · ← →: slides"
+	case d.Stage() == deck.StepThrough:
+		return "↓ ↑: call · Space: line"
+	case len(d.Sources()) > 1:
+		return "← →: slides · M: measured or simulated"
+	}
+	return "← →: slides"
+}
+
+// typedKey takes a key that no control has the focus for, and reports whether it was the screen's.
+// Page Down and Page Up are what a presenter's remote sends, so they reach everything.
+func (s *lessonsScreen) typedKey(key fyne.KeyName) bool {
+	switch key {
+	case fyne.KeyEscape:
+		if !s.presenting || s.window.jobs.Busy() || s.window.Canvas().Focused() != nil {
+			return false
+		}
+		s.present(false)
+	case fyne.KeyF5:
+		s.present(!s.presenting)
+	case fyne.KeyHome:
+		s.showList()
+	case fyne.KeyRight, fyne.KeyReturn, fyne.KeyEnter:
+		s.forward()
+	case fyne.KeyLeft, fyne.KeyBackspace:
+		s.backward()
+	case fyne.KeySpace, fyne.KeyPageDown:
+		s.page(1)
+	case fyne.KeyPageUp:
+		s.page(-1)
+	case fyne.KeyDown:
+		s.nudge(1)
+	case fyne.KeyUp:
+		s.nudge(-1)
+	default:
+		s.letter(key)
+	}
+	return true
+}
+
+func (s *lessonsScreen) letter(key fyne.KeyName) {
+	if key == fyne.KeySlash && s.searching() {
+		// Later, or the slash itself would be typed into the field.
+		go s.window.post(func() { s.window.Canvas().Focus(s.search) })
+		return
+	} else if s.open == nil {
+		return
+	}
+	switch d := s.open.deck; {
+	case key == fyne.KeyM:
+		d.NextSource()
+	case key == fyne.KeyF && d.Stage() == deck.StepThrough:
+		d.Walk().Switch()
+	case key == fyne.KeyR && d.Stage() == deck.Predict:
+		d.Restart()
+	default:
+		digit, _ := strconv.Atoi(string(key)) // zero is no choice's number
+		d.Choose(digit - 1)
+	}
+	s.show()
+}
+
+func (s *lessonsScreen) clicked(index int) {
+	if s.open == nil {
+		s.take(index)
+		return
+	}
+	s.open.deck.Choose(index)
+	s.redraw()
+}
+
+// nudge moves within a slide: down the list, the choices, the calls or the table.
+func (s *lessonsScreen) nudge(by int) {
+	const scrolled = 0.2
+	switch {
+	case s.open == nil && !s.table:
+		s.selected = (s.selected + by + len(s.shelf) + 1) % (len(s.shelf) + 1)
+	case s.open != nil && !s.open.deck.Revealed():
+		choice, _ := s.open.deck.Choice()
+		s.open.deck.Choose(max(choice+by, 0))
+	case s.walk() != nil && by > 0:
+		s.walk().Forward()
+	case s.walk() != nil:
+		s.walk().Backward()
+	default:
+		s.slide.Scroll(scrolled * float32(by))
+		return
+	}
+	s.redraw()
+}
+
+// walk is nil unless the step-through is on show.
+func (s *lessonsScreen) walk() *deck.Walk {
+	if s.open == nil || s.open.deck.Stage() != deck.StepThrough {
+		return nil
+	}
+	return s.open.deck.Walk()
+}
+
+// page goes through the step-through line by line, and else from slide to slide.
+func (s *lessonsScreen) page(by int) {
+	switch walk := s.walk(); {
+	case by > 0 && walk != nil && !walk.AtEnd():
+		walk.NextLine()
+		s.redraw()
+	case by > 0:
+		s.forward()
+	case walk != nil && !walk.AtStart():
+		walk.PreviousLine()
+		s.redraw()
+	default:
+		s.backward()
+	}
+}
+
+func (s *lessonsScreen) forward() {
+	if s.open == nil {
+		if !s.table {
+			s.take(s.selected)
+		}
+		return
+	}
+	d := s.open.deck
+	switch _, chosen := d.Choice(); {
+	case !d.Revealed() && (chosen || s.presenting): // a class predicts by a show of hands
+		d.Reveal()
+		s.show()
+	case d.Stage() < d.Last():
+		s.goTo(d.Stage() + 1)
+	case s.wanted != s.open: // the next lesson is on its way
+	case s.selected+1 < len(s.shelf):
+		s.take(s.selected + 1)
+	default:
+		s.showList()
+	}
+}
+
+func (s *lessonsScreen) backward() {
+	if s.open == nil || s.open.deck.Stage() == deck.Predict {
+		s.showList()
+	} else {
+		s.goTo(s.open.deck.Stage() - 1)
+	}
+}
+
+func (s *lessonsScreen) goTo(stage deck.Stage) {
+	opened := s.open.deck.GoTo(stage)
+	if s.show(); !opened {
+		s.hint.SetText("Commit to a prediction first: the result is hidden until then.")
+	}
+}
+
+func (s *lessonsScreen) restart() {
+	s.open.deck.Restart()
+	s.show()
+}
+
+func (s *lessonsScreen) forgetAnswers() {
+	for _, entry := range s.shelf {
+		if entry.deck != nil {
+			entry.deck.Restart()
+		}
+	}
+	s.show()
+}

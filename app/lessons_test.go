@@ -1,0 +1,118 @@
+package app
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"syncscope/app/export"
+	"syncscope/app/lesson/deck"
+	"syncscope/app/uitest"
+	"syncscope/widgets/chart"
+)
+
+func (s *sitting) strike(keys ...fyne.KeyName) {
+	for _, key := range keys {
+		s.Canvas().OnTypedKey()(&fyne.KeyEvent{Name: key})
+		s.idle()
+	}
+}
+
+func (s *sitting) slideSays(words string) bool {
+	return strings.Contains(string(s.lessons.figure().Layout(4000, chart.Style{}).SVG()), words)
+}
+
+func TestALessonHidesItsResultUntilThePrediction(t *testing.T) {
+	m := &machine{hasGPU: true}
+	s := sit(t, m)
+	s.turnTo(s.lessons)
+	s.strike(fyne.KeyReturn, fyne.KeyRight, fyne.KeySpace)
+	s.expect("Commit to a prediction first")
+	if s.slideSays("MEASURED") || s.results() != nil {
+		t.Fatal("the result is on show, or can be exported, before the prediction")
+	}
+	s.strike(fyne.Key1, fyne.KeyReturn)
+	if !s.slideSays("You chose “Nearly all of it”") || !s.slideSays("recorded earlier") || !s.slideSays("SIMULATED") {
+		t.Error("the reveal lacks the verdict, the recording or the simulation")
+	}
+	if s.strike(fyne.KeyLeft, fyne.Key3); s.lessons.open.deck.Mark() != chart.Incorrect {
+		t.Error("the prediction was changed after the reveal")
+	}
+	s.strike(fyne.KeyRight, fyne.KeyRight, fyne.KeyRight, fyne.KeyRight)
+	if subject, _ := s.results().document(); subject != export.OfComparison || m.gpuJobs.Load() != 0 {
+		t.Errorf("Export offers the %s, after %d GPU jobs", subject, m.gpuJobs.Load())
+	}
+	if s.press("Run"); m.gpuJobs.Load() != 2 || !s.slideSays("Test GPU") {
+		t.Errorf("Run made %d GPU jobs and shows %q", m.gpuJobs.Load(), s.lessons.open.deck.Source().Name())
+	}
+}
+
+func TestARemoteReachesEverySlideAndEscapeLeaves(t *testing.T) {
+	s := sit(t, &machine{})
+	s.turnTo(s.lessons)
+	s.strike(fyne.KeyF5, fyne.KeyPageDown)
+	seen := map[deck.Stage]bool{}
+	for range 30 {
+		if s.lessons.selected == 0 {
+			seen[s.lessons.open.deck.Stage()] = true
+			s.strike(fyne.KeyPageDown)
+		}
+	}
+	if len(seen) != int(deck.Takeaway)+1 || s.lessons.selected != 1 || s.toolbar.content.Visible() || !s.FullScreen() {
+		t.Errorf("saw %v, and is at lesson %d", seen, s.lessons.selected)
+	}
+	if s.strike(fyne.KeyEscape); !s.toolbar.content.Visible() || s.FullScreen() {
+		t.Error("Escape did not leave the presentation")
+	}
+}
+
+func TestALessonFileOpensWithoutAnotherWorkloadsRecording(t *testing.T) {
+	text, err := os.ReadFile("../assets/lessons/slow-cpu.toml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := sitWith(t, &machine{}, "", writeFile(t, "mine.toml", strings.Replace(string(text), "1.18 ms", "1 us", 1)))
+	s.strike(fyne.Key3, fyne.KeyReturn)
+	if s.slideSays("MEASURED") || !s.slideSays("does not bear the lesson out") {
+		t.Error("a changed lesson shows the old recording, or hides that its answer fails")
+	}
+	s.open(writeFile(t, "bad.toml", strings.Replace(string(text), "answer = 3", "answer = 4", 1)))
+	s.idle()
+	s.expect("predict.answer: give the number of the right choice, from 1 to 3")
+}
+
+func TestTheTableOfExpressionsIsSearched(t *testing.T) {
+	s := sit(t, &machine{})
+	s.turnTo(s.lessons)
+	s.strike(fyne.KeyUp, fyne.KeyReturn)
+	if s.lessons.search.SetText("nonzero"); !s.slideSays("mask.nonzero()") || s.slideSays("len(t)") {
+		t.Error("the search did not narrow the table")
+	}
+}
+
+func TestMyNumbersBecomeAWorkload(t *testing.T) {
+	s := sit(t, &machine{})
+	numbers := s.screens[2].screen.(*numbersScreen)
+	s.turnTo(numbers)
+	says := func(words string) {
+		t.Helper()
+		if headline, _ := numbers.estimate.Headline(); !strings.Contains(headline, words) {
+			t.Errorf("the headline is %q, not %q", headline, words)
+		}
+	}
+	says("almost all waiting")
+	uitest.Retype(t, s.Canvas(), "Tensor", "1 parsec")
+	s.expect("Out of date: complete line 2")
+	uitest.Retype(t, s.Canvas(), "Tensor", "1 GiB")
+	says("this is the copy")
+	s.press("Copy the snippet")
+	if copied := fyne.CurrentApp().Clipboard().Content(); !strings.Contains(copied, "boxes = out.cpu()\nt2 = now()") {
+		t.Errorf("copied:\n%s", copied)
+	}
+	s.press("Open as a workload")
+	if steps := s.shown().Workload.Steps; s.screen() != screen(s.workbench) || len(steps) != 2 || steps[1].Size.Bytes != 1<<30 {
+		t.Errorf("opened %+v", steps)
+	}
+}

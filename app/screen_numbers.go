@@ -1,0 +1,169 @@
+package app
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"syncscope/gpu/estimate"
+	"syncscope/widgets"
+	"syncscope/widgets/chart"
+)
+
+// numbersScreen is My numbers: the user's timed lines beside what they most likely measured.
+type numbersScreen struct {
+	window   *window
+	lines    []*timedLine
+	estimate estimate.Estimate // the last that the form gave
+
+	cards             *fyne.Container
+	add, open, copy   *widgets.Button
+	summary, confirm  *widgets.Figure
+	note, expectation *widgets.Text
+	veil              *widgets.Box
+	form, page        *widgets.Page
+	layout            fyne.CanvasObject
+}
+
+func exampleLines() []estimate.Typed {
+	return []estimate.Typed{{Code: "out = net(image)", Timer: "11 ms"}, {Code: "boxes = out.cpu()", Timer: "90 ms", Tensor: "[85200, 4] float32"}}
+}
+
+func newNumbersScreen(w *window) *numbersScreen {
+	s := &numbersScreen{
+		window: w, cards: widgets.Column(8), veil: widgets.NewBox(widgets.ColorVeil, "", 0),
+		summary: widgets.NewFigure(w.tips, nil), confirm: widgets.NewFigure(w.tips, nil),
+		note: widgets.NewLabel(widgets.Alert, ""), expectation: widgets.NewParagraph(widgets.Body, ""),
+	}
+	s.add = widgets.NewButton("+ Add a line", s.addLine)
+	s.open, s.copy = widgets.NewPrimaryButton("Open as a workload", s.openWorkload), widgets.NewButton("Copy the snippet", s.copySnippet)
+	s.form = widgets.NewPage(widgets.Inset(16, 16, widgets.Column(10,
+		widgets.NewLine(widgets.Title, "Your lines, in order"),
+		widgets.NewParagraph(widgets.Muted, "Type each line, what its timer read, and the tensor that it copies. Replace the example."),
+		s.cards, s.add)))
+	side := widgets.Backed(widgets.ColorPanel, container.NewBorder(nil, nil, nil, widgets.NewRule(), s.form))
+	s.page = widgets.NewPage(widgets.Inset(18, 28, widgets.Column(8, widgets.Row(12, 0, widgets.NewFigure(w.tips, chart.EstimateBadge()), s.note),
+		container.NewStack(widgets.Column(14, s.summary, widgets.NewRule(), container.NewGridWithColumns(2, s.advice(), widgets.Column(0, s.confirm))), s.veil))))
+	s.page.OnScrolled(w.tips.Dismiss)
+	s.layout = widgets.Dock(nil, widgets.Wide(editorWidth, side), s.page)
+	for _, typed := range exampleLines() {
+		s.lines = append(s.lines, newTimedLine(s, typed))
+	}
+	s.rearranged()
+	return s
+}
+
+func (s *numbersScreen) advice() fyne.CanvasObject {
+	advice := widgets.Column(6, widgets.NewLine(widgets.Strong, "Confirm it"), s.expectation,
+		widgets.Inset(2, 0, widgets.Row(8, -1, s.copy, s.open)), widgets.Gap(0, 2), widgets.NewLine(widgets.Strong, "What this assumes"))
+	for _, assumption := range estimate.Assumptions() {
+		advice.Add(widgets.NewParagraph(widgets.Muted, assumption))
+	}
+	return widgets.Row(0, 0, widgets.Column(0, advice), widgets.Gap(20, 0))
+}
+
+func (s *numbersScreen) content() fyne.CanvasObject { return s.layout }
+func (s *numbersScreen) results() *resultView       { return nil }
+func (s *numbersScreen) title() string              { return "My numbers" }
+
+func (s *numbersScreen) commands() []*fyne.MenuItem {
+	return []*fyne.MenuItem{
+		command("Add a line", control, fyne.KeyI, s.addLine),
+		command("Copy the snippet", controlShift, fyne.KeyC, s.copySnippet),
+		command("Open as a workload", control, fyne.KeyReturn, s.openWorkload),
+	}
+}
+
+func (s *numbersScreen) addLine() {
+	if len(s.lines) == estimate.MaxLines {
+		return
+	}
+	line := newTimedLine(s, estimate.Typed{})
+	s.lines = append(s.lines, line)
+	s.rearranged()
+	s.form.Reveal(s.add)
+	s.window.Canvas().Focus(line.code)
+}
+
+func (s *numbersScreen) remove(line *timedLine) {
+	s.lines = slices.DeleteFunc(s.lines, func(other *timedLine) bool { return other == line })
+	s.rearranged()
+}
+
+func (s *numbersScreen) moveUp(line *timedLine) {
+	if at := slices.Index(s.lines, line); at > 0 {
+		s.lines[at-1], s.lines[at] = line, s.lines[at-1]
+		s.rearranged()
+	}
+}
+
+func (s *numbersScreen) rearranged() {
+	s.cards.Objects = nil
+	for i, line := range s.lines {
+		widgets.SetEnabled(line.up, i > 0)
+		s.cards.Objects = append(s.cards.Objects, line.card)
+	}
+	widgets.SetEnabled(s.add, len(s.lines) < estimate.MaxLines)
+	s.edited()
+}
+
+// edited estimates anew. While a field is at fault, the last estimate stays, dimmed.
+func (s *numbersScreen) edited() {
+	var lines []estimate.Line
+	problem := ""
+	for _, form := range s.lines {
+		line, ok := form.read()
+		if form.typed().Blank() {
+			continue
+		}
+		if lines = append(lines, line); !ok && problem == "" {
+			problem = fmt.Sprintf("complete line %d", len(lines))
+		}
+	}
+	if e, err := estimate.New(lines); err != nil {
+		problem = err.Error()
+	} else if problem == "" {
+		s.show(e)
+	}
+	if problem != "" {
+		problem = "Out of date: " + problem
+	}
+	s.note.SetText(problem)
+	widgets.SetVisible(s.veil, problem != "")
+	widgets.SetEnabled(s.open, problem == "")
+	widgets.SetEnabled(s.copy, problem == "")
+	s.form.Refresh()
+	s.page.Refresh()
+}
+
+func (s *numbersScreen) show(e estimate.Estimate) {
+	s.estimate = e
+	headline, detail := e.Headline()
+	s.summary.SetFigure(chart.Stack(14, chart.Stack(4, chart.Headline(headline, ""), chart.Prose(chart.Plain, detail)), chart.Estimate(e)))
+	s.expectation.SetText(e.Expectation())
+	s.confirm.SetFigure(chart.Listing{Caption: "Your lines, with a sync at every timer", Lines: strings.Split(e.Snippet(), "\n")}.Figure())
+}
+
+func (s *numbersScreen) copySnippet() {
+	if !s.copy.Disabled() {
+		fyne.CurrentApp().Clipboard().SetContent(s.estimate.Snippet() + "\n")
+		s.window.note("Copied the snippet.")
+	}
+}
+
+func (s *numbersScreen) openWorkload() {
+	if s.open.Disabled() {
+		return
+	}
+	on, err := s.window.targets.simulator().OpenProfile()
+	if err != nil {
+		s.window.fail("The simulator's profile could not be read", err)
+	} else if w, err := s.estimate.Workload(on); err != nil {
+		s.window.fail("These lines do not make a workload", err)
+	} else {
+		s.window.edit(w)
+	}
+}
