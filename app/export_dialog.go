@@ -29,7 +29,7 @@ type exportDialog struct {
 	modal            widgets.Modal
 	preview          *exportPreview
 	forPictures      fyne.CanvasObject
-	copy             *widgets.Button
+	copy, primary    *widgets.Button
 	status           *widgets.Text
 }
 
@@ -49,7 +49,7 @@ func (d *exportDialog) show() {
 	d.preview, d.status = newExportPreview(), widgets.NewParagraph(widgets.Muted, "")
 	d.copy = widgets.NewButton("Copy image", d.copyPreview)
 	answer := widgets.NewButton("Copy answer", func() { d.copyText(export.Markdown, "The answer is on the clipboard, as Markdown.") })
-	save := widgets.NewPrimaryButton("Save…", d.save)
+	d.primary = widgets.NewPrimaryButton("Save…", d.save)
 	screenshot := widgets.NewButton("Screenshot of the window…", func() {
 		d.modal.Hide()
 		w.saveScreenshot()
@@ -58,8 +58,8 @@ func (d *exportDialog) show() {
 	options := container.NewStack(widgets.Gap(side, previewHeight),
 		container.NewBorder(nil, screenshot, nil, nil, widgets.Column(16, d.choices(), d.status)))
 	d.modal = widgets.ShowModal(w.Canvas(), "Export", previewWidth+gap+side, widgets.Row(gap, 1, d.preview.content, options),
-		widgets.NewButton("Close", func() { d.modal.Hide() }), d.copy, answer, save)
-	w.Canvas().Focus(save)
+		widgets.NewButton("Close", func() { d.modal.Hide() }), d.copy, answer, d.primary)
+	w.Canvas().Focus(d.primary)
 	d.refresh()
 }
 
@@ -72,6 +72,7 @@ type option[T comparable] struct {
 func chooser[T comparable](d *exportDialog, label string, current T, choose func(T), options ...option[T]) fyne.CanvasObject {
 	list := widgets.NewChoice(func(index int) {
 		choose(options[index].value)
+		d.window.Canvas().Focus(d.primary) // a list would keep Enter and Escape to itself
 		d.refresh()
 	})
 	labels := make([]string, len(options))

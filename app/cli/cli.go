@@ -28,9 +28,10 @@ type commands struct {
 	Window    windowCommand    `cmd:"" default:"withargs" help:"Open the window. This is the default: syncscope [FILE]."`
 	Lessons   lessonsCommand   `cmd:"" help:"List the built-in lessons."`
 	Run       runCommand       `cmd:"" help:"Run a lesson or a workload, and explain where the time went."`
-	Explain   explainCommand   `cmd:"" help:"Explain a saved result."`
+	Explain   explainCommand   `cmd:"" help:"Explain a PyTorch trace, an Nsight Systems export or a saved result."`
 	Compare   compareCommand   `cmd:"" help:"Compare two results, lessons or workloads on one axis."`
 	Sweep     sweepCommand     `cmd:"" help:"Run a workload with each of several values of one field."`
+	Code      codeCommand      `cmd:"" help:"Write a lesson or a workload as a PyTorch script or a CUDA C++ program."`
 	Calibrate calibrateCommand `cmd:"" help:"Measure a GPU into a profile for the simulator."`
 	Devices   devicesCommand   `cmd:"" help:"List the GPUs and simulator profiles to run on."`
 }
