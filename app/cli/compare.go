@@ -10,7 +10,7 @@ import (
 )
 
 type compareCommand struct {
-	Before string `arg:"" help:"A saved result, or a lesson or .toml file to run."`
+	Before string `arg:"" help:"A saved result or a trace, or a lesson or .toml file to run."`
 	After  string `arg:"" help:"Another."`
 	targetFlag
 	outputFlags
@@ -28,7 +28,7 @@ func (c *compareCommand) Run(s *session) error {
 		if namesWorkload(name) {
 			workloads[i], err = loadWorkload(name)
 		} else {
-			results[i], err = loadResult(s.ctx, name)
+			results[i], err = loadResult(s, name)
 		}
 		if err != nil {
 			return err

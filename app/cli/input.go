@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +10,8 @@ import (
 	"syncscope/app/lesson"
 	"syncscope/gpu/program"
 	"syncscope/gpu/result"
+	"syncscope/gpu/target"
+	"syncscope/gpu/trace"
 	"syncscope/gpu/workload"
 )
 
@@ -28,8 +29,8 @@ func namesWorkload(name string) bool {
 func loadWorkload(name string) (workload.Workload, error) {
 	if l, found := lesson.ByID(name); found {
 		return l.Workload, nil
-	} else if hasExtension(name, ".json") {
-		return workload.Workload{}, fmt.Errorf("%s is not a workload: `syncscope explain` reads .json files", name)
+	} else if trace.Recognize(name, nil) {
+		return workload.Workload{}, fmt.Errorf("%s is not a workload: `syncscope explain` reads traces and saved results", name)
 	}
 	w, err := lesson.LoadWorkload(name)
 	if errors.Is(err, fs.ErrNotExist) && !hasExtension(name, ".toml") {
@@ -41,11 +42,15 @@ func loadWorkload(name string) (workload.Workload, error) {
 }
 
 // loadResult reads any file that holds a timeline.
-func loadResult(ctx context.Context, path string) (*result.Result, error) {
+func loadResult(s *session, path string) (*result.Result, error) {
 	if namesWorkload(path) {
 		return nil, fmt.Errorf("%s is a workload, not a result: `syncscope run` runs and explains it", path)
 	}
-	r, err := untilCancelled(ctx, func() (*result.Result, error) { return result.Load(path) })
+	r, err := untilCancelled(s.ctx, func() (*result.Result, error) {
+		return trace.Open(s.ctx, path, func(stage string, fraction float64) {
+			s.progress(target.Progress{Stage: stage, Fraction: fraction})
+		})
+	})
 	return r, inFile(path, err)
 }
 

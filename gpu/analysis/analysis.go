@@ -11,7 +11,6 @@
 package analysis
 
 import (
-	"errors"
 	"slices"
 	"sort"
 	"time"
@@ -29,9 +28,9 @@ type Analysis struct {
 	links    []int32 // call i's links are Links[links[i]:links[i+1]]
 	launch   time.Duration
 
-	totals  Totals
-	stalls  []Stall
-	blocked []time.Duration // on each thread
+	totals    Totals
+	stalls    []Stall
+	blockages []blockage // only where there are threads to choose from
 }
 
 // streamIndex finds the activities of one stream by time.
@@ -69,21 +68,8 @@ func Analyze(t *timeline.Timeline) *Breakdown {
 // Timeline returns what is analysed.
 func (a *Analysis) Timeline() *timeline.Timeline { return a.timeline }
 
-// Whole is the scope of all recorded time, on the thread that was blocked
-// longest and the device that it used most.
-func (a *Analysis) Whole() Scope {
-	t := a.timeline
-	scope := Scope{Thread: int32(slices.Index(a.blocked, slices.Max(a.blocked)))}
-	scope.Start, scope.End = t.Extent()
-	used := make([]time.Duration, len(t.Devices))
-	for i := range t.Activities {
-		if activity := &t.Activities[i]; activity.Call != timeline.None && t.Calls[activity.Call].Thread == scope.Thread {
-			used[t.Streams[activity.Stream].Device] += activity.Duration()
-		}
-	}
-	scope.Device = int32(slices.Index(used, slices.Max(used)))
-	return scope
-}
+// traced reports whether the timeline is a real program's, of which it holds only a part.
+func (a *Analysis) traced() bool { return a.timeline.Source.Origin == timeline.Imported }
 
 // Breakdown accounts for one scope, whose thread and device must exist.
 func (a *Analysis) Breakdown(scope Scope) *Breakdown {
@@ -152,21 +138,6 @@ func (a *Analysis) linksOf(call int32) []timeline.Link {
 func (a *Analysis) ownTransfer(call int32) *timeline.Activity {
 	if last := a.issued[call].last; last != timeline.None && a.timeline.Activities[last].Kind.IsTransfer() {
 		return &a.timeline.Activities[last]
-	}
-	return nil
-}
-
-// Check verifies a scope that was read from outside.
-func (s Scope) Check(t *timeline.Timeline) error {
-	const slack = time.Hour // an annotation can reach past the last call
-	start, end := t.Extent()
-	switch {
-	case s.Thread < 0 || int(s.Thread) >= len(t.Threads):
-		return errors.New("the chosen thread is not in the timeline")
-	case s.Device < 0 || int(s.Device) >= len(t.Devices):
-		return errors.New("the chosen device is not in the timeline")
-	case s.End < s.Start || s.Start < start-slack || s.End > end+slack:
-		return errors.New("the chosen range is not in the timeline")
 	}
 	return nil
 }

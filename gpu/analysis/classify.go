@@ -172,7 +172,7 @@ func (c *classifier) finishCopy(index int32) {
 	plausible := copyOverhead
 	if own := c.ownTransfer(index); own != nil {
 		first := &c.timeline.Activities[c.issued[index].first]
-		c.bridge(min(first.Start, call.End), copyOverhead+time.Duration(float64(own.Bytes)/slowestStaging), Copy, own)
+		c.bridge(min(first.Start, call.End), c.leadIn(own), Copy, own)
 		c.extend(min(own.End, call.End), Copy)
 		plausible += time.Duration(float64(own.Bytes) / slowestFaulting)
 	}
@@ -180,6 +180,16 @@ func (c *classifier) finishCopy(index int32) {
 		c.extend(call.End, Unexplained)
 	}
 	c.extend(call.End, Copy)
+}
+
+// leadIn is the longest that a copy call can plausibly take to start its transfer.
+// A profiler's record of a transfer begins with its first staged chunk.
+func (c *classifier) leadIn(own *timeline.Activity) time.Duration {
+	staging := time.Duration(float64(own.Bytes) / slowestStaging)
+	if c.traced() {
+		staging = min(staging, max(time.Duration(stagingChunk/slowestStaging), own.Duration()))
+	}
+	return copyOverhead + staging
 }
 
 // sum adds up the spans that lie in a range.

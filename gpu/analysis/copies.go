@@ -33,7 +33,7 @@ func firstTouch(e *evidence, step *StepTime, facts *stepFacts) (Finding, bool) {
 	// A trace does not record page faults. They hold a large download under this
 	// rate, in bytes a nanosecond, on every host measured.
 	const faultingRate, largeCopy = 3.0, 4 << 20
-	suspected := e.timeline.Source.Origin == timeline.Imported && facts.direction == timeline.Download &&
+	suspected := e.traced() && facts.direction == timeline.Download &&
 		facts.memory == timeline.Pageable && step.Bytes >= largeCopy*int64(step.Transfers) &&
 		float64(step.Bytes) < faultingRate*float64(step.CPU.Copy)
 	if (facts.memory != timeline.Fresh && !suspected) || !e.noticeable(step.CPU.Copy) {

@@ -35,12 +35,14 @@ type stepFacts struct {
 
 	exposed time.Duration // of its copying and allocating, the part that no kernel hid
 	bubble  time.Duration // GPU idle time that its blocking calls can be blamed for
+	starved time.Duration // GPU idle time while it did other work on the host
 }
 
 // sequence is what noteCall remembers from one call to the next.
 type sequence struct {
 	lastStall    int32
 	pausedBefore time.Duration // the scope's pauses before that stall
+	unexplained  time.Duration // in that stall
 	afterKernel  bool          // launched since the last copy
 }
 
@@ -50,7 +52,7 @@ func (e *evidence) noteCall(index int32, cpu CPU, order *sequence) {
 	facts := &e.facts[e.row[call.Step]]
 	if isStall(call, cpu) {
 		e.closeBubble(order, call.Start)
-		order.lastStall = index
+		order.lastStall, order.unexplained = index, e.blameless(cpu)
 		if facts.stalls == 0 || call.Duration() > e.timeline.Calls[facts.longest].Duration() {
 			facts.longest = index
 		}
@@ -85,8 +87,19 @@ func (e *evidence) noteCall(index int32, cpu CPU, order *sequence) {
 		fallthrough
 	case timeline.Free, timeline.HostCopy, timeline.Startup:
 		facts.exposed += e.unhidden(call.Start, call.End)
+	case timeline.Work:
+		facts.starved += e.device.either.absent(max(call.Start, e.Scope.Start), min(call.End, e.Scope.End))
 	default:
 	}
+}
+
+// blameless is idle-looking time that no fix can be promised: in a trace, the
+// GPU was most likely running work that went unrecorded.
+func (e *evidence) blameless(cpu CPU) time.Duration {
+	if e.traced() {
+		return cpu.Unexplained
+	}
+	return 0
 }
 
 func (e *evidence) waitsForOwnWork(call int32) bool {
@@ -104,7 +117,7 @@ func (e *evidence) noteCopy(index int32, facts *stepFacts, cpu CPU, order *seque
 		return
 	}
 	facts.direction, facts.memory = own.Kind, own.Memory
-	facts.exposed += e.unhidden(call.Start, call.End)
+	facts.exposed += max(e.unhidden(call.Start, call.End)-e.blameless(cpu), 0)
 	if call.Returns == timeline.AtOnce {
 		facts.exposed += e.unhidden(max(own.Start, call.End), own.End)
 	} else {
@@ -137,5 +150,9 @@ func (e *evidence) closeBubble(order *sequence, until time.Duration) {
 	}
 	call := &e.timeline.Calls[order.lastStall]
 	start := max(call.Start, e.Scope.Start)
-	e.facts[e.row[call.Step]].bubble += min(e.device.either.absent(start, until)-paused, call.End-start)
+	idle := min(e.device.either.absent(start, until)-paused, call.End-start)
+	if order.unexplained > 0 {
+		idle = max(idle-order.unexplained, 0)
+	}
+	e.facts[e.row[call.Step]].bubble += idle
 }

@@ -47,6 +47,7 @@ const (
 	KernelLimit       FindingID = "kernel-bound"
 	CopyLimit         FindingID = "copy-bound"
 	LaunchLimit       FindingID = "launch-bound"
+	HostLimit         FindingID = "host-bound"
 )
 
 // Fix names a change to a workload. Package experiment makes the change.
@@ -92,6 +93,7 @@ var detectors = []detector{
 	{NoOverlap, whole(noOverlap)},
 	{UnexplainedTime, whole(unexplained)},
 	{LaunchLimit, whole(launchBound)},
+	{HostLimit, whole(hostBound)},
 	{CopyLimit, whole(copyBound)},
 	{KernelLimit, whole(kernelBound)},
 }

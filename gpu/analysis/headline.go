@@ -14,9 +14,12 @@ func (e *evidence) headline() (headline, detail string) {
 		return e.hazardHeadline(e.hazards[0])
 	}
 	step, facts := e.most(func(s *StepTime, f *stepFacts) time.Duration {
+		if s.Added && e.traced() { // the profiler's own sync
+			return 0
+		}
 		return time.Duration(min(f.stalls, 1)) * s.CPU.blocked()
 	})
-	if e.timeline.Source.Origin == timeline.Imported {
+	if e.traced() {
 		// A real program does much else, and its reader came about the stall.
 		if step != nil && e.noticeable(step.CPU.blocked()) {
 			return e.stallHeadline(step, facts)
@@ -51,6 +54,9 @@ func (e *evidence) stallHeadline(step *StepTime, facts *stepFacts) (headline, de
 	}
 	cpu, work := stall.CPU, awaitedWork(stall.WaitedFor)
 	copies := e.timeline.Calls[step.Longest.Call].Kind == timeline.Copy
+	if e.traced() && len(stall.WaitedFor) > 0 && stall.WaitedFor[0].OtherStream {
+		work += ", on another stream"
+	}
 
 	switch {
 	case step.Added && e.Outside < e.Wall:
@@ -67,6 +73,8 @@ func (e *evidence) stallHeadline(step *StepTime, facts *stepFacts) (headline, de
 	case copies && cpu.Wait > cpu.Copy:
 		headline = sentence("%s took %s, but the copy took %s.", name, stall.Host, cpu.Copy)
 		detail = sentence("It spent %s waiting for %s.", cpu.Wait, work)
+	case copies && e.traced() && step.Host > manyCalls*step.Longest.Host && step.Transfers > 1 && step.Bytes <= SmallCopy*int64(step.Transfers):
+		return e.smallCopiesHeadline(step)
 	case copies:
 		headline = sentence("%s took %s, and the copy really took %s of it.", name, stall.Host, cpu.Copy)
 		if units.Duration(stall.Host) == units.Duration(cpu.Copy) {
@@ -87,6 +95,15 @@ func (e *evidence) stallHeadline(step *StepTime, facts *stepFacts) (headline, de
 		detail = sentence("It spent %s waiting for %s.", cpu.Wait, work)
 	}
 	return headline, detail + suffix
+}
+
+func (e *evidence) smallCopiesHeadline(step *StepTime) (headline, detail string) {
+	detail = "It waited for nothing."
+	if step.CPU.Wait > 0 {
+		detail = sentence("It waited %s in all.", step.CPU.Wait)
+	}
+	return sentence("%s took %s for %s.", step.name(), step.Host, units.Plural(step.Transfers, "small copy")),
+		detail + sentence(" At %s each, the cost is the round trip and not the %s.", step.Host/time.Duration(step.Transfers), units.Bytes(step.Bytes))
 }
 
 func (e *evidence) verdictHeadline() (headline, detail string) {

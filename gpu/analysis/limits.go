@@ -71,6 +71,29 @@ func launchBound(e *evidence) (Finding, bool) {
 	return finding, true
 }
 
+// hostBound is for traces: the host steps of a workload are its author's own numbers.
+func hostBound(e *evidence) (Finding, bool) {
+	if e.Verdict != HostBound || !e.traced() {
+		return Finding{}, false
+	}
+	finding := Finding{Step: timeline.None, Title: "The GPU waits for the CPU's other work", Part: Work, Saving: min(e.GPU.Idle, e.CPU.Work)}
+	idle := sentence("The GPU was idle for %s of the time. ", e.share(e.GPU.Idle))
+	if e.CPU.Alloc > e.CPU.Work {
+		step, _ := e.most(func(s *StepTime, _ *stepFacts) time.Duration { return s.CPU.Alloc })
+		finding.Step, finding.Title, finding.Part, finding.Saving = step.Step, "The GPU waits for memory to be allocated", Alloc, min(e.GPU.Idle, e.CPU.Alloc)
+		finding.Text = idle + sentence("Allocating and freeing took %s, of which %s in %s. ", e.CPU.Alloc, step.CPU.Alloc, step.name()) +
+			atMost("Keeping memory for reuse", finding.Saving)
+	} else if step, facts := e.most(func(_ *StepTime, f *stepFacts) time.Duration { return f.starved }); step != nil && e.large(facts.starved) {
+		finding.Step, finding.Saving = step.Step, facts.starved
+		finding.Text = idle + sentence("%s took %s and gave it nothing to do. ", step.name(), step.CPU.Work) +
+			atMost("Making that faster, or running it while the GPU works,", finding.Saving)
+	} else {
+		finding.Text = idle + sentence("The CPU spent %s outside CUDA calls and the ops that make them. ", e.CPU.Work) +
+			atMost("Less work there", finding.Saving)
+	}
+	return finding, true
+}
+
 func coldStart(e *evidence) (Finding, bool) {
 	if !e.large(e.Startup) {
 		return Finding{}, false

@@ -19,7 +19,6 @@ func (a *Analysis) sumWhole() {
 		}
 	}
 
-	a.blocked = make([]time.Duration, len(t.Threads))
 	var longest []int32
 	c := classifier{Analysis: a}
 	for i := range int32(len(t.Calls)) {
@@ -27,8 +26,9 @@ func (a *Analysis) sumWhole() {
 		c.classify(i)
 		cpu := c.sum(call.Start, call.End)
 		a.totals.Wait += cpu.Wait
-		// A nanosecond a call picks the busiest thread where none blocks.
-		a.blocked[call.Thread] += cpu.blocked() + time.Nanosecond
+		if len(t.Threads) > 1 && cpu.blocked() > 0 {
+			a.blockages = append(a.blockages, blockage{i, cpu.blocked()})
+		}
 		if isStall(call, cpu) && (len(longest) < MaxStalls || call.Duration() > t.Calls[longest[MaxStalls-1]].Duration()) {
 			at := len(longest)
 			for at > 0 && t.Calls[longest[at-1]].Duration() < call.Duration() {

@@ -82,9 +82,22 @@ func serialCopies(e *evidence) (Finding, bool) {
 	if !facts.memory.IsPageable() { // its transfers are as fast as they get
 		saving = max(min(saving, e.Wall-step.Transfer), 0)
 	}
+	if e.traced() { // a real program has other reasons to leave the GPU idle
+		saving = min(saving, e.GPU.Copy+e.copyBubbles())
+	}
 	text := sentence("Kernels ran for %s and copies for %s, hardly ever at once. %s ", e.GPU.Kernel+e.GPU.Both, e.GPU.Copy+e.GPU.Both, reason) +
 		atMost("If iterations are independent, pinned async copies on several streams", saving)
 	return Finding{Step: step.Step, Title: "Copies and kernels take turns", Text: text, Part: Copy, Saving: saving, Fix: Pipeline}, true
+}
+
+// copyBubbles is the GPU idle time that blocking copies can be blamed for.
+func (e *evidence) copyBubbles() (sum time.Duration) {
+	for i := range e.facts {
+		if e.facts[i].blockingCopies > 0 {
+			sum += e.facts[i].bubble
+		}
+	}
+	return sum
 }
 
 // serialKernels finds kernels that were free to start, and queued for the GPU behind another stream's.

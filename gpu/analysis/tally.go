@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"sort"
 	"time"
 
 	"syncscope/gpu/timeline"
@@ -16,6 +17,8 @@ type evidence struct {
 	row     []int32     // of each timeline step, or timeline.None
 	passes  []pass
 	hazards []Hazard
+
+	delegated []int32 // calls in scope of steps that another thread launches for
 }
 
 // pass is one iteration while it is summed.
@@ -97,6 +100,9 @@ func (e *evidence) addCalls() []int32 {
 			}
 		}
 		passOf[i] = int32(len(e.passes) - 1)
+		if t.Steps[call.Step].Delegated {
+			e.delegated = append(e.delegated, i)
+		}
 		e.classify(i)
 		cpu := e.sum(start, end)
 		e.addCall(call, &cpu, &e.passes[passOf[i]], start, end)
@@ -137,17 +143,36 @@ func (s *StepTime) addCall(call *timeline.Call, cpu CPU) {
 func (e *evidence) addActivities(passOf []int32) {
 	for i := range e.timeline.Activities {
 		activity := &e.timeline.Activities[i]
-		if activity.Call == timeline.None || passOf[activity.Call] == timeline.None ||
-			activity.Step == timeline.None || e.row[activity.Step] == timeline.None {
+		call, step := activity.Call, activity.Step
+		if call != timeline.None && passOf[call] == timeline.None {
+			if call = e.delegatorOf(activity); call != timeline.None {
+				step = e.timeline.Calls[call].Step
+			}
+		}
+		if call == timeline.None || step == timeline.None || e.row[step] == timeline.None {
 			continue
 		}
-		row, in := e.row[activity.Step], &e.passes[passOf[activity.Call]]
+		row, in := e.row[step], &e.passes[passOf[call]]
 		in.done = max(in.done, activity.End)
 		e.Steps[row].addActivity(activity)
 		if in.steps != nil {
 			in.steps[row].addActivity(activity)
 		}
 	}
+}
+
+// delegatorOf is the call in scope for which another thread queued an activity, or timeline.None.
+func (e *evidence) delegatorOf(activity *timeline.Activity) int32 {
+	t := e.timeline
+	if len(e.delegated) == 0 || t.Streams[activity.Stream].Device != e.Scope.Device {
+		return timeline.None
+	}
+	issued := t.Calls[activity.Call].Start
+	at := sort.Search(len(e.delegated), func(i int) bool { return t.Calls[e.delegated[i]].End > issued })
+	if at == len(e.delegated) || t.Calls[e.delegated[at]].Start > issued {
+		return timeline.None
+	}
+	return e.delegated[at]
 }
 
 func (s *StepTime) addActivity(activity *timeline.Activity) {

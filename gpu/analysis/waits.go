@@ -26,7 +26,7 @@ func hiddenWait(e *evidence, step *StepTime, facts *stepFacts) (Finding, bool) {
 		text += ": queuing returns at once, and a stream runs in order. "
 	}
 	text += sentence("A synchronize before the timer only moves the wait there; the total stays about %s.", e.Wall)
-	if e.noticeable(facts.bubble) || e.timeline.Source.Origin == timeline.Imported {
+	if e.noticeable(facts.bubble) || e.traced() {
 		text += " " + atMost("Not blocking here", facts.bubble)
 	}
 	return Finding{Title: "The wait is charged to the wrong line", Text: text, Part: Wait, Saving: facts.bubble, Fix: AddSync}, true
@@ -89,6 +89,9 @@ func readbackInLoop(e *evidence, step *StepTime, facts *stepFacts) (Finding, boo
 		return Finding{}, false
 	}
 	saving := min(max(facts.bubble, facts.exposed), e.withoutKernels())
+	if e.traced() && !e.noticeable(saving) && facts.readbacks < fewestReadbacks*e.IterationCount {
+		return Finding{}, false // a loss read once a step
+	}
 	text := sentence("%s read a value back %s times. Each time the queue drains, and the GPU idles until the CPU launches again. ",
 		step.name(), units.Count(facts.readbacks)) + atMost("Keeping values on the GPU and reading less often", saving)
 	return Finding{Title: "Each readback stops the CPU from working ahead", Text: text, Part: Copy, Saving: saving, Fix: ReadLess}, true
@@ -101,7 +104,7 @@ func unexplained(e *evidence) (Finding, bool) {
 		return Finding{}, false
 	}
 	suspects := "Another process on the GPU, or the operating system pausing this thread, can do that."
-	if e.timeline.Source.Origin == timeline.Imported {
+	if e.traced() {
 		suspects = "Work queued before recording began, another process on the GPU or dropped records can do that."
 	}
 	text := sentence("%s was blocked for %s while none of the recorded work that it depends on ran. %s What fixing it could save is unknown, up to %s.",

@@ -15,6 +15,7 @@ type Report struct {
 	Device     string            `json:"device"`
 	Title      string            `json:"title"`
 	Range      string            `json:"range,omitempty"`
+	Thread     string            `json:"thread,omitempty"`
 	Wall       float64           `json:"wall_us"`
 	Paused     float64           `json:"paused_us"`
 	Latency    float64           `json:"latency_us"`
@@ -96,8 +97,12 @@ type findingReport struct {
 // Report returns the breakdown in its JSON form.
 func (r *Result) Report() Report {
 	b, us := r.Breakdown, units.Micros
+	thread := ""
+	if r.Source().Origin == timeline.Imported {
+		thread = r.Timeline.Threads[b.Scope.Thread]
+	}
 	return Report{
-		Format: Format, Source: r.Source().Origin, Device: r.Source().Device, Title: r.Title, Range: b.Scope.Label,
+		Format: Format, Source: r.Source().Origin, Device: r.Source().Device, Title: r.Title, Range: b.Scope.Label, Thread: thread,
 		Wall: us(b.Wall), Paused: us(b.Paused), Latency: us(b.Latency), PerItem: us(r.PerItem()), Runs: each(r.Walls, us),
 		CPU:    cpuReport{us(b.CPU.Wait), us(b.CPU.Copy), us(b.CPU.Launch), us(b.CPU.Alloc), us(b.CPU.Work), us(b.CPU.Unexplained)},
 		GPU:    gpuReport{us(b.GPU.Kernel), us(b.GPU.Copy), us(b.GPU.Both), us(b.GPU.Idle)},

@@ -5,6 +5,7 @@ package result
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"syncscope/gpu/analysis"
@@ -69,10 +70,24 @@ func (r *Result) PerItem() time.Duration {
 	return r.Breakdown.Wall / time.Duration(r.Items())
 }
 
+// scopeText names the thread and the device too, where a trace has several.
+func (r *Result) scopeText() string {
+	t, scope := r.Timeline, r.Breakdown.Scope
+	parts := []string{scope.Label}
+	if len(t.Threads) > 1 {
+		parts = append(parts, t.Threads[scope.Thread])
+	}
+	if len(t.Devices) > 1 {
+		number, _, _ := strings.Cut(t.Devices[scope.Device], ":")
+		parts = append(parts, number)
+	}
+	return strings.TrimPrefix(strings.Join(parts, " · "), " · ")
+}
+
 // Extent says what the bars cover: "1 iteration · median of 9 runs, 118 ms to 119 ms".
 func (r *Result) Extent() string {
 	if r.Workload == nil {
-		return r.Breakdown.Scope.Label
+		return r.scopeText()
 	}
 	text := units.Plural(r.Workload.Iterations, "iteration")
 	if len(r.Walls) < 2 {

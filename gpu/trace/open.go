@@ -7,10 +7,8 @@ package trace
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
-	"io"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -85,7 +83,7 @@ func (s *source) open() (*result.Result, error) {
 	}
 	switch {
 	case len(bytes.TrimSpace(start)) == 0:
-		return nil, cmp.Or(s.blank(), errUnknown)
+		return nil, errors.New("the file is empty")
 	case extension(s.path) == ".nsys-rep" || extension(s.path) == ".qdrep":
 		return nil, errNsysReport
 	}
@@ -101,7 +99,9 @@ func startsWith(signatures ...string) func([]byte) bool {
 // jsonStart tells an array from a TOML table, which also opens with a bracket.
 var jsonStart = regexp.MustCompile(`^(\x{FEFF})?\s*(\{|\[\s*([^\[a-zA-Z\s]|$|\[\s*[^a-zA-Z\s]))`)
 
-func isJSON(start []byte) bool { return jsonStart.Match(start) }
+func isJSON(start []byte) bool {
+	return jsonStart.Match(start) || (len(start) == startBytes && len(bytes.TrimSpace(start)) == 0)
+}
 
 // isSavedResult is not misled by a trace whose names happen to hold a result's words.
 func isSavedResult(start []byte) bool {
@@ -155,12 +155,3 @@ func title(path string) string {
 	return "PyTorch trace"
 }
 
-// blank says that the file is empty, unless something follows the white space that it starts with.
-func (s *source) blank() error {
-	const enough = 1 << 20
-	content, err := io.ReadAll(io.LimitReader(s, enough))
-	if err == nil && len(content) < enough && len(bytes.TrimSpace(content)) == 0 {
-		return errors.New("the file is empty")
-	}
-	return err
-}

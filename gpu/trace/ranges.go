@@ -115,12 +115,14 @@ func Between(from, to time.Duration) timeline.Range {
 	return timeline.Range{Name: units.Duration(to-from) + " from " + units.Duration(from), Start: from, End: to, Thread: anyThread}
 }
 
-// Within accounts for a range, on the thread that was blocked longest in it and
-// the device that this thread used most. To choose those too, change the
-// result's Breakdown.Scope and pass it to the result's own Within.
+// Within accounts for a range, on its own thread or else the one blocked longest
+// in it. To choose the thread and device too, pass a changed Breakdown.Scope to
+// the result's own Within.
 func Within(r *result.Result, chosen timeline.Range) *result.Result {
-	scope := r.Analysis.Whole()
-	scope.Start, scope.End, scope.Label = chosen.Start, chosen.End, chosen.Name
+	scope := r.Analysis.Between(chosen.Start, chosen.End)
+	if scope.Label = chosen.Name; chosen.Thread != anyThread {
+		scope = r.Analysis.OnThread(scope, chosen.Thread)
+	}
 	return r.Within(scope)
 }
 

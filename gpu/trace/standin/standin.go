@@ -37,6 +37,7 @@ type StandIn struct {
 	// unless those differ enough to matter. Run the workload on it where it is not.
 	Fitted *profile.Profile
 
+	base        *profile.Profile
 	unfitted    time.Duration // the total on the default simulator
 	unexplained time.Duration
 }
@@ -48,7 +49,7 @@ func Make(r *result.Result) (*StandIn, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &StandIn{Range: typicalStep(r)}
+	s := &StandIn{Range: typicalStep(r), base: on}
 	scope := r.Breakdown.Scope
 	scope.Start, scope.End = s.Range.Start, s.Range.End
 	c := newConverter(r.Analysis, scope, on)
@@ -95,6 +96,9 @@ func typicalStep(r *result.Result) timeline.Range {
 	}
 	return median
 }
+
+// Profile is the one that Simulated ran on.
+func (s *StandIn) Profile() *profile.Profile { return cmp.Or(s.Fitted, s.base) }
 
 // Deviation is the simulated total against the trace's: -0.05 is 5% shorter.
 func (s *StandIn) Deviation() float64 { return units.Ratio(s.Simulated.Breakdown.Wall, s.Traced) - 1 }
