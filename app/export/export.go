@@ -98,10 +98,19 @@ func (d Document) drawing(options Options) *chart.Drawing {
 	for _, s := range d.sources {
 		header = append(header, chart.Badge(s.Source, s.notes...))
 	}
-	header = append(header, chart.Headline(d.headline, d.detail))
+	header = append(header, d.heading)
 	return options.Preset.page().layOut(func(maxRows int) chart.Figure {
 		return chart.Stack(12, chart.Stack(8, header...), d.body(maxRows))
 	}, palette)
+}
+
+// heading sets a detail that would lose its middle, as a trace's long names cause, in smaller type.
+func (d Document) heading(c chart.Canvas) float64 {
+	const detailSize, mostLines = 15, 1.7 // of two, since lines break early
+	if (chart.Pen{Size: detailSize}).Width(d.detail) > mostLines*c.Width {
+		return chart.Stack(4, chart.Headline(d.headline, ""), chart.Note(d.detail))(c)
+	}
+	return chart.Headline(d.headline, d.detail)(c)
 }
 
 func encodePNG(picture image.Image) ([]byte, error) {

@@ -182,6 +182,14 @@ func TestATimelineShowsTheViewThatItIsGiven(t *testing.T) {
 	}
 }
 
+func TestALongDetailIsSetWhole(t *testing.T) {
+	d := Result(simulate(t, labelled("step")))
+	d.detail = strings.Repeat("aten::cudnn_batch_norm_backward, ", 7)
+	if svg := render(t, d, SVG, Options{}); bytes.Count(svg, []byte("aten::cudnn_batch_norm_backward,")) != 7 {
+		t.Errorf("the figure is:\n%s", svg)
+	}
+}
+
 func TestPresetNames(t *testing.T) {
 	var p Preset
 	if err := p.UnmarshalText([]byte(" Slide")); err != nil || p != Slide {
