@@ -78,7 +78,7 @@ func (t *stepsTab) newCard(r *run, index int) fyne.CanvasObject {
 	if fixed, ok := r.fixed[index]; ok {
 		label := experiment.Label(finding.Fix)
 		row.Add(widgets.Wide(178, widgets.NewButton("Try: "+label, func() { t.try(r, fixed, label) })))
-	} else if r.Workload == nil && !finding.Wrong {
+	} else if r.Workload == nil && boundsSaving(finding) {
 		row.Add(newSaving(finding, r.Breakdown))
 	}
 	return widgets.NewCard(findingAccent(finding), widgets.Inset(2, 2, row))

@@ -14,6 +14,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"syncscope/app/uitest"
+	"syncscope/gpu/analysis"
 	"syncscope/gpu/timeline"
 	"syncscope/gpu/trace"
 	"syncscope/widgets"
@@ -84,6 +85,19 @@ func TestMyTraceStartsWithLinesToCopy(t *testing.T) {
 	s.press("Open")
 	if s.expect("Could save"); !strings.Contains(s.traced().Breakdown.Headline, "aten::item") || s.Title() != "train.json (imported) – SyncScope" {
 		t.Errorf("%q, under the title %q", s.traced().Breakdown.Headline, s.Title())
+	}
+}
+
+func TestAKernelBoundRangeIsNotSaidToOfferNothing(t *testing.T) {
+	s := sitAtTrace(t, 3)
+	s.traces.scope.chooseSpan(0, 11*time.Millisecond)
+	s.idle()
+	findings := s.traced().Breakdown.Findings
+	if !slices.ContainsFunc(findings, func(f analysis.Finding) bool { return f.ID == analysis.KernelLimit }) {
+		t.Fatalf("the findings are %+v", findings)
+	}
+	if words := uitest.Words(s.Canvas()); strings.Count(words, "Could save") != len(findings)-1 {
+		t.Errorf("%d findings show as:\n%s", len(findings), words)
 	}
 }
 

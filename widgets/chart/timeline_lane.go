@@ -110,8 +110,8 @@ func (f *Frame) label(c Canvas, l *lane, s *span, area Rect) {
 		return
 	}
 	t := f.index.timeline
-	name, step := s.shade.name(), int32(timeline.None)
-	length := s.end - s.start
+	name, length := s.shade.name(), s.end-s.start
+	var step int32
 	if l.isThread {
 		step = t.Calls[s.row].Step
 	} else {
