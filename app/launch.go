@@ -14,6 +14,7 @@ import (
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
 
+	"syncscope/app/hush"
 	"syncscope/app/settings"
 	"syncscope/assets"
 	"syncscope/gpu/target"
@@ -29,6 +30,7 @@ func Run(file string) (err error) {
 	if usesX11 := runtime.GOOS != "windows" && runtime.GOOS != "darwin"; usesX11 && os.Getenv("DISPLAY") == "" {
 		return errors.New("there is no display to open the window on (DISPLAY is not set). " + withoutWindow)
 	}
+	hush.End()
 	// Fyne reports a display that it cannot reach by panicking.
 	started := false
 	defer func() {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -117,10 +118,15 @@ func (c *targetChooser) showGPUs(server remote.Server, gpus []target.Choice) {
 		}
 	}
 	rows := widgets.Column(8)
+	var quietest *widgets.Button
+	leastLoad := math.MaxInt
 	for _, gpu := range gpus {
 		about := widgets.Column(2, widgets.NewLine(widgets.Strong, fmt.Sprintf("GPU %d: %s", gpu.GPU.Index, gpu.GPU.ShortName())),
 			widgets.NewLine(widgets.Muted, gpu.Load()))
 		use := widgets.NewButton(fmt.Sprintf("Use GPU %d", gpu.GPU.Index), then(func() { c.choose(gpu.Target) }))
+		if gpu.GPU.LoadPercent < leastLoad {
+			quietest, leastLoad = use, gpu.GPU.LoadPercent
+		}
 		rows.Add(widgets.NewCard(widgets.ColorKernel, widgets.Row(12, 0, about, use)))
 	}
 	list := container.NewStack(widgets.Gap(0, float32(rowHeight*min(len(gpus), mostRows))), widgets.NewPage(rows))
@@ -128,6 +134,7 @@ func (c *targetChooser) showGPUs(server remote.Server, gpus []target.Choice) {
 		widgets.NewButton("Edit the server…", then(func() { c.askForServer(server, nil) })),
 		widgets.NewButton("Refresh", then(func() { c.connect(server, false) })),
 		widgets.NewButton("Close", func() { modal.Hide() }))
+	c.window.Canvas().Focus(quietest)
 }
 
 func (c *targetChooser) remember(server remote.Server, gpus []target.Choice) {

@@ -134,3 +134,11 @@ func TestWithNoDisplayItNamesTheCommands(t *testing.T) {
 		}
 	}
 }
+
+func TestACommandPrintsNothingElseInAServersLocale(t *testing.T) {
+	command := exec.CommandContext(t.Context(), binary(t), "--version")
+	command.Env = []string{"LANG=C.UTF-8"}
+	if output, err := command.CombinedOutput(); err != nil || strings.Count(string(output), "\n") != 1 {
+		t.Errorf("%v\n%s", err, output)
+	}
+}

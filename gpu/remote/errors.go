@@ -55,7 +55,8 @@ func (l Link) explainStart(exit *worker.ExitError, ours build) error {
 	case strings.Contains(exit.Output, "Permission denied"):
 		return fmt.Errorf("the server runs no programs from the cache folder: set XDG_CACHE_HOME there to a folder where it does. It said: %s", exit.Output)
 	}
-	return exit
+	return fmt.Errorf("the login ended (%s) before the worker answered: check that `ssh %s true` works. The server said: %s",
+		exit.Status, l.destination(), cmp.Or(exit.Output, "nothing"))
 }
 
 // loginFailures turn what ssh prints into what to do. HOST stands for the host.

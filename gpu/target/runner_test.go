@@ -100,7 +100,7 @@ func TestEachFaultSaysWhatToDoAndTheNextRunWorks(t *testing.T) {
 		workertest.WrongReply:    {want: unreadable},
 		workertest.WrongTimes:    {want: "times cannot be right"},
 		workertest.OtherProtocol: {want: "protocol 999 and this SyncScope protocol 1: install both"},
-		workertest.NoDriver:      {want: "driver is not installed"},
+		workertest.NoDriver:      {want: "(ssh:HOST). The worker said: syncscope-worker: error while"},
 		workertest.OldDriver:     {want: "driver is too old for the worker: update it"},
 		workertest.NoDevice:      {want: "check nvidia-smi and CUDA_VISIBLE_DEVICES"},
 		workertest.OutOfMemory:   {want: "8 GiB of GPU memory and 1 GiB is free: use smaller sizes"},

@@ -158,6 +158,9 @@ func TestSSHLoginFailuresSayWhatToDoAndNeverPrompt(t *testing.T) {
 		}
 		server.Write(file, content)
 	}
+	server.Login("echo This account is closed; exit 1", "/bin/sh")
+	_ = b.fails("`ssh secret-box true` works. The server said: This account is closed")
+	server.Login("", "/bin/sh")
 	b.works("")
 }
 

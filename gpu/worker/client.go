@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"syncscope/gpu/device"
@@ -109,7 +111,7 @@ func (c *Client) receive(ctx context.Context, patience time.Duration) (message, 
 	case m, open := <-c.messages:
 		if !open {
 			c.dead = true
-			return m, &ExitError{Code: c.command.ProcessState.ExitCode(), Status: c.command.ProcessState.String(), Output: c.output.String()}
+			return m, c.exitError()
 		} else if m.Kind == kindGarbled {
 			return m, c.garbled()
 		}
@@ -119,6 +121,12 @@ func (c *Client) receive(ctx context.Context, patience time.Duration) (message, 
 	case <-ctx.Done():
 		return message{}, context.Cause(ctx)
 	}
+}
+
+// exitError leaves out the worker's folder, which the loader prints: the reason that no GPU was used is kept in results.
+func (c *Client) exitError() error {
+	state, path := c.command.ProcessState, c.command.Path
+	return &ExitError{state.ExitCode(), state.String(), strings.ReplaceAll(c.output.String(), path, filepath.Base(path))}
 }
 
 func unanswered(patience time.Duration) string {

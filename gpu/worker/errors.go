@@ -22,7 +22,7 @@ const (
 
 // startFailures turn what the loader or gorgonia.org/cu prints into what to do.
 var startFailures = []struct{ printed, advice string }{
-	{"GLIBC_", "this system's C library is older than the worker needs: use the packaged worker"},
+	{"GLIBC_", "this system's C library is older than the worker needs: use the worker from `make package`"},
 	{"undefined symbol: cu", driverTooOld},
 	{"libcuda.so", "the NVIDIA driver is not installed (no libcuda): install it, or run on a server that has one (ssh:HOST)"},
 	{initFailed + "NoDevice", "CUDA sees no GPU: check nvidia-smi and CUDA_VISIBLE_DEVICES, and --gpus in a container"},

@@ -64,12 +64,13 @@ func (s *Server) freePort() int {
 }
 
 func (s *Server) configure(port int, standIn workertest.StandIn) {
-	fill := strings.NewReplacer("FOLDER", s.folder, "PORT", fmt.Sprint(port), "USERHOME", s.Home,
+	fill := strings.NewReplacer("FOLDER", s.folder, "PORT", fmt.Sprint(port), "USERHOME", s.Home, "USERNAME", s.User,
 		"STANDIN", workertest.FolderVariable+"="+standIn.Folder).Replace
 	s.Write("sshd_config", fill(`
 		ListenAddress 127.0.0.1:PORT
 		HostKey "FOLDER/host_key"
 		AuthorizedKeysFile "FOLDER/user_key.pub"
+		AllowUsers USERNAME
 		PidFile none
 		StrictModes no
 		PasswordAuthentication no

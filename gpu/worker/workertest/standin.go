@@ -91,7 +91,7 @@ func (s standIn) misbehaveAtStart() {
 		fmt.Println(`{"syncscope":999,"kind":["hello"]}`)
 		s.hang()
 	case NoDriver:
-		exit(127, os.Stderr, "error while loading shared libraries: libcuda.so.1: cannot open shared object file")
+		exit(127, os.Stderr, filepath.Join(s.folder, worker.Name)+": error while loading shared libraries: libcuda.so.1: cannot open shared object file")
 	case OldDriver:
 		exit(1, os.Stdout, initFailed+"UnknownErrorCode:35")
 	case NoDevice:
