@@ -34,7 +34,7 @@ func (s *lessonsScreen) keyHints() string {
 		return "↓ ↑: call · Space: line · F: fix or original · ← →: slides"
 	case d.Stage() == deck.StepThrough:
 		return "↓ ↑: call · Space: line"
-	case len(d.Sources()) > 1:
+	case len(d.Sources()) > 1 && d.Stage() != deck.Predict && d.Stage() != deck.Fix:
 		return "← →: slides · M: measured or simulated"
 	}
 	return "← →: slides"

@@ -116,3 +116,32 @@ func TestMyNumbersBecomeAWorkload(t *testing.T) {
 		t.Errorf("opened %+v", steps)
 	}
 }
+
+func TestEverySlideFitsAProjectorAndTheWindow(t *testing.T) {
+	s := sit(t, &machine{})
+	s.turnTo(s.lessons)
+	for _, presenting := range []bool{false, true} {
+		s.lessons.present(presenting)
+		s.Resize(fyne.NewSize(1280, 720))
+		s.lessons.showList()
+		s.expectFit(1)
+		for i := range s.lessons.shelf {
+			s.lessons.take(i)
+			s.idle()
+			d := s.lessons.open.deck
+			d.Choose((d.Lesson.Prediction.Answer + 1) % len(d.Lesson.Prediction.Choices))
+			d.Reveal()
+			for stage := range deck.Takeaway + 1 {
+				s.lessons.goTo(stage)
+				s.expectFit(map[bool]float64{false: 1, true: 1.3}[presenting])
+			}
+		}
+	}
+}
+
+func (s *sitting) expectFit(leastZoom float64) {
+	s.t.Helper()
+	if zoom, fits := s.lessons.slide.Fit(); !fits || zoom < leastZoom {
+		s.t.Errorf("%s, presenting %v: fits %v at a zoom of %.2f", s.lessons.title(), s.lessons.presenting, fits, zoom)
+	}
+}

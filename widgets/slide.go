@@ -38,28 +38,28 @@ func NewSlide(tips *Tips, onSelected func(index int)) *Slide {
 // SetFigure shows another figure.
 func (s *Slide) SetFigure(figure chart.Figure, sizing Sizing) {
 	s.figure, s.sizing = figure, sizing
-	s.fit(s.Size())
-	s.page.Refresh()
+	s.refit()
 }
 
-func (s *Slide) fit(size fyne.Size) {
-	if s.figure != nil {
-		room := size.SubtractWidthHeight(2*slideMarginX, 2*slideMarginY)
-		s.shown.SetFigure(chart.Zoom(s.sizing.Zoom(s.figure, room), s.figure))
+func (s *Slide) refit() {
+	if s.figure != nil && s.Size().Width > 2*slideMarginX {
+		zoom, _ := s.Fit()
+		s.shown.SetFigure(chart.Zoom(zoom, s.figure))
+		s.page.Refresh()
 	}
 }
 
-// Zoom is the largest magnification at which a figure fits the room, or else the smallest.
-func (z Sizing) Zoom(figure chart.Figure, room fyne.Size) float64 {
+// Fit is the largest magnification at which the figure needs no scrolling, or else the smallest.
+func (s *Slide) Fit() (zoom float64, whole bool) {
 	const step = 0.05
-	width := float64(room.Width)
-	least := max(width/z.Widest, 1)
-	for zoom := width / z.Narrowest; zoom > least; zoom -= step {
-		if figure.Layout(width, chart.Style{TextScale: zoom}).Height < float64(room.Height) {
-			return zoom
+	width, height := float64(s.Size().Width-2*slideMarginX), float64(s.Size().Height-2*slideMarginY)
+	least := max(width/s.sizing.Widest, 1)
+	for zoom = width / s.sizing.Narrowest; ; zoom -= step {
+		zoom = max(zoom, least)
+		if whole = s.figure.Layout(width, chart.Style{TextScale: zoom}).Height < height; whole || zoom == least {
+			return zoom, whole
 		}
 	}
-	return least
 }
 
 // Scroll moves a tall figure by a share of the room's height.
@@ -73,8 +73,8 @@ func (s *Slide) ScrollToTop() { s.page.ScrollToTop() }
 // Resize fits the figure to the new room.
 func (s *Slide) Resize(size fyne.Size) {
 	if size != s.Size() {
-		s.fit(size)
 		s.BaseWidget.Resize(size)
+		s.refit()
 	}
 }
 

@@ -2,6 +2,7 @@ package lesson
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,20 +48,28 @@ func (t ExpressionTable) Caption() string {
 	return fmt.Sprintf("%s · PyTorch %s · CUDA %s", device.Info{Name: t.Device}.ShortName(), t.PyTorch, t.CUDA)
 }
 
-// Search lists the rows that hold every word in their code or their effects,
-// or failing that, in their notes too.
+var word = regexp.MustCompile(`\w\w+`) // a single letter is only the name of a variable
+
+// Search lists the rows whose code holds the query as typed. Failing that, it
+// lists those with each of its words in their code and effects, or else in their notes too.
 func (t ExpressionTable) Search(query string) []Expression {
-	words := strings.Fields(strings.ToLower(strings.NewReplacer("'", `"`, "“", `"`, "”", `"`, "(", " ", ")", " ", ":", " ").Replace(query)))
-	matching := func(text func(Expression) string) []Expression {
-		return slices.DeleteFunc(slices.Clone(t.Rows), func(e Expression) bool {
-			haystack := strings.ToLower(text(e))
-			return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(haystack, word) })
-		})
+	query = strings.ToLower(strings.TrimSpace(query))
+	words := word.FindAllString(query, -1)
+	holdsWords := func(text string) bool {
+		return len(words) > 0 && !slices.ContainsFunc(words, func(w string) bool { return !strings.Contains(strings.ToLower(text), w) })
 	}
-	if rows := matching(Expression.keywords); len(rows) > 0 {
-		return rows
+	for _, matches := range []func(Expression) bool{
+		func(e Expression) bool {
+			return query != strings.Join(words, " ") && strings.Contains(strings.ToLower(e.Code), query)
+		},
+		func(e Expression) bool { return query == "" || holdsWords(e.keywords()) },
+		func(e Expression) bool { return holdsWords(e.keywords() + " " + e.Note) },
+	} {
+		if rows := slices.DeleteFunc(slices.Clone(t.Rows), func(e Expression) bool { return !matches(e) }); len(rows) > 0 {
+			return rows
+		}
 	}
-	return matching(func(e Expression) string { return e.keywords() + " " + e.Note })
+	return nil
 }
 
 // keywords is the code, and the words for what it does.

@@ -21,6 +21,7 @@ const (
 	maxChoices  = 9    // each has a digit key
 	maxClaims   = 50
 	maxListings = 8
+	maxTerms    = 8 // measures in one quantity
 )
 
 type document struct {

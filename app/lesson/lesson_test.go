@@ -7,6 +7,7 @@ import (
 	"syncscope/assets"
 	"syncscope/gpu/profile"
 	"syncscope/gpu/target"
+	"syncscope/gpu/timeline"
 )
 
 func simulate(t *testing.T, l Lesson, profileName string) (runs Runs) {
@@ -61,5 +62,44 @@ func TestByID(t *testing.T) {
 		if l, found := ByID(id); l.ID != want || found != (want != "") {
 			t.Errorf("ByID(%q) = %q, %v", id, l.ID, found)
 		}
+	}
+}
+
+func TestAnswersHoldInTheRecordings(t *testing.T) {
+	for _, l := range All() {
+		runs, found := l.Recorded()
+		if !found {
+			t.Errorf("%s has no recording of its present workloads: see docs/lessons.md", l.ID)
+			continue
+		}
+		for _, source := range []timeline.Source{runs.Main.Source(), runs.Fixed.Source()} {
+			if source.Origin != timeline.Measured || source.Device == "" {
+				t.Errorf("%s: the recording is %+v", l.ID, source)
+			}
+		}
+		// The step-through keeps its place from one source to the other.
+		if now := simulate(t, l, profile.Default); len(now.Main.Timeline.Calls) != len(runs.Main.Timeline.Calls) ||
+			len(now.Fixed.Timeline.Calls) != len(runs.Fixed.Timeline.Calls) {
+			t.Errorf("%s no longer makes the calls that were recorded", l.ID)
+		}
+		for _, failure := range l.Failures(runs) {
+			t.Errorf("%s as recorded: %s", l.ID, failure)
+		}
+	}
+}
+
+func TestSearchingTheExpressions(t *testing.T) {
+	table := Expressions()
+	if len(table.Search(" ")) < 30 || table.PyTorch == "" {
+		t.Fatalf("%d rows, from %s", len(table.Rows), table.Caption())
+	}
+	for query, blocks := range map[string]bool{"len(a)": false, ".float()": false, "print(t)": true, "if t:": true, "t[mask]": true, "NONZERO": true,
+		".tolist()": true, "torch.tensor(..., device=)": true, "to('cpu', non_blocking=True)": false, "upload blocks": true, "branch": true} {
+		if rows := table.Search(query); len(rows) == 0 || rows[0].Blocks != blocks {
+			t.Errorf("%q finds %+v", query, rows)
+		}
+	}
+	if rows := table.Search("hippopotamus"); len(rows) != 0 {
+		t.Errorf("found %+v", rows)
 	}
 }

@@ -61,6 +61,13 @@ func (s subjects) choose(text string) (rest string, w workload.Workload, run fun
 }
 
 func (s subjects) parseQuantity(text string) (quantity, error) {
+	joins := 0
+	for _, op := range operators {
+		joins += strings.Count(text, op.word)
+	}
+	if joins >= maxTerms {
+		return quantity{}, fmt.Errorf("is over the limit of %d measures", maxTerms)
+	}
 	// A term comes first, since a label may hold an operator's word.
 	term, err := s.parseTerm(text)
 	if err == nil {

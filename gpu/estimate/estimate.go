@@ -29,9 +29,9 @@ func (p price) rate() string { return units.Bandwidth(p.bytesPerSecond, time.Sec
 
 // These are assumptions, set outside what measured hosts have shown, and every estimate states them.
 var (
-	fastest  = price{2 * time.Microsecond, 60e9}    // pinned, on PCIe 5 ×16
-	ordinary = price{100 * time.Microsecond, 4e9}   // pageable, on a slow host
-	slowest  = price{100 * time.Microsecond, 1.5e9} // into pages that were never touched
+	fastest  = price{2 * time.Microsecond, 60e9}  // pinned, on PCIe 5 ×16
+	ordinary = price{100 * time.Microsecond, 4e9} // pageable, on a slow host
+	slowest  = price{100 * time.Microsecond, 1e9} // into pages that were never touched
 )
 
 // idleSync is the most that a sync costs with nothing to wait for.

@@ -2,7 +2,6 @@ package chart
 
 import (
 	"image/color"
-	"math"
 	"time"
 
 	"syncscope/gpu/analysis"
@@ -48,20 +47,20 @@ const (
 	momentStreams = 8 // more would not fit on a screen
 )
 
-// StepThrough draws a run at one moment: where the CPU is, what each stream
-// holds, and below them what has happened so far.
-func StepThrough(a *analysis.Analysis, m Moment) Figure {
+// StepThrough draws a run at one moment. Beside the code go the CPU's position
+// and what each stream holds, and below both, what has happened so far.
+func StepThrough(a *analysis.Analysis, m Moment, code Figure) Figure {
 	t := a.Timeline()
 	streams := usedStreams(t)
 	var rest Figure
 	if extra := len(streams) - momentStreams; extra > 0 {
 		streams, rest = streams[:momentStreams], Note(units.Plural(extra, "more stream")+" not shown.")
 	}
-	rows, queues := []Figure{momentHeading("Now"), cpuPosition(m)}, m.Queues(t)
+	rows, queues := []Figure{cpuPosition(m)}, m.Queues(t)
 	for _, stream := range streams {
 		rows = append(rows, streamQueue(t, stream, queues[stream]))
 	}
-	return Stack(10, Stack(5, rows...), Stack(5, momentHeading("So far"), soFar(a, streams, m)), rest)
+	return Stack(16, Columns(0.47, code, Stack(7, append(rows, rest)...)), soFar(a, streams, m))
 }
 
 func usedStreams(t *timeline.Timeline) (streams []int32) {
@@ -77,15 +76,11 @@ func usedStreams(t *timeline.Timeline) (streams []int32) {
 	return streams
 }
 
-func momentHeading(title string) Figure {
-	return func(c Canvas) float64 { return c.paragraph(title, c.headerPen().aligned(Left), 1) }
-}
-
 func (c Canvas) drawGutter(title, note string, middle float64) {
 	barRow{title: title, note: note}.drawTitle(c, middle, momentGutter-8)
 }
 
-const queueHeight = 34
+const queueHeight = 38
 
 func cpuPosition(m Moment) Figure {
 	return func(c Canvas) float64 {
@@ -144,15 +139,15 @@ func (c Canvas) drawQueued(label string, q Queued, room Rect) float64 {
 	if !q.Running {
 		fill, state = mix(c.Palette.Panel, fill, 0.25), units.Count(q.Count)+" queued"
 	}
-	name, note := Pen{Face: Mono, Size: 11, Color: c.Palette.On(fill)}, Pen{Face: Bold, Size: 10.5, Color: c.Palette.On(fill)}
+	name, note := Pen{Face: Mono, Size: 11.5, Color: c.Palette.On(fill)}, Pen{Face: Bold, Size: 11, Color: c.Palette.On(fill)}
 	if room.W < max(narrowest, note.Width(state))+2*padding {
 		return 0
 	}
 	shown := name.Fit(label, min(widestLabel, room.W-2*padding))
 	room.W = max(name.Width(shown), note.Width(state)) + 2*padding
 	c.Round(room, 4, fill)
-	c.Text(room.X+padding, room.Y+8, shown, name)
-	c.Text(room.X+padding, room.Y+room.H-7.5, state, note)
+	c.Text(room.X+padding, room.Y+9, shown, name)
+	c.Text(room.X+padding, room.Y+room.H-8.5, state, note)
 	c.Hover(room, label+": "+state+".", NoIndex)
 	return room.W
 }
@@ -160,17 +155,19 @@ func (c Canvas) drawQueued(label string, q Queued, room Rect) float64 {
 // soFar is a lane for the CPU and for each stream, painted up to the moment.
 func soFar(an *analysis.Analysis, streams []int32, m Moment) Figure {
 	return func(c Canvas) float64 {
-		const height, pitch = 14, 18
+		const gutter, gap = 100, 4
+		height := min(24, max(14, 64/float64(len(streams)+1)))
+		pitch := height + gap
 		t := an.Timeline()
 		start, end := t.Extent()
-		a := axis{x: momentGutter, width: c.Width - momentGutter, end: max(end-start, 1)}
+		a := axis{x: gutter, width: c.Width - gutter, end: max(end-start, 1)}
 		newLane := func(row int, title string) *pastLane {
 			y := float64(row) * pitch
-			c.Text(0, y+height/2, c.notePen().Fit(title, momentGutter-8), c.notePen())
+			c.Text(0, y+height/2, c.notePen().Fit(title, gutter-8), c.notePen())
 			c.Fill(Rect{a.x, y, a.width, height}, c.Palette.Panel)
 			return &pastLane{c: c, axis: a, start: start, now: m.At, box: Rect{Y: y, H: height}}
 		}
-		cpu := newLane(0, "CPU")
+		cpu := newLane(0, "CPU so far")
 		for call := 0; call < len(t.Calls) && t.Calls[call].Start < m.At; call++ {
 			spans, _ := an.Explain(int32(call))
 			for _, span := range spans {
@@ -179,7 +176,7 @@ func soFar(an *analysis.Analysis, streams []int32, m Moment) Figure {
 		}
 		cpu.flush()
 		for i, stream := range streams {
-			lane := newLane(i+1, t.Streams[stream].Name)
+			lane := newLane(i+1, "Stream "+t.Streams[stream].Name)
 			for _, activity := range t.Activities {
 				if activity.Stream == stream {
 					lane.add(activity.Start, activity.End, c.Palette.activityHue(activity.Kind))
@@ -218,7 +215,7 @@ func (l *pastLane) add(from, to time.Duration, fill color.NRGBA) {
 		l.flush()
 		l.box.X, l.fill = left, fill
 	}
-	l.box.W = math.Max(right-l.box.X, 0.01)
+	l.box.W = max(right-l.box.X, 0.01)
 }
 
 func (l *pastLane) flush() { l.c.Fill(l.box, l.fill) }

@@ -51,7 +51,7 @@ func (s Source) Name() string {
 
 func (s Source) badge() chart.Figure {
 	if s.Kind == Recorded {
-		return chart.Badge(s.Main.Source(), "recorded earlier, not on your machine")
+		return chart.Badge(s.Main.Source(), "recorded earlier")
 	}
 	return chart.Badge(s.Main.Source())
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"syncscope/app/lesson"
+	"syncscope/gpu/analysis"
 	"syncscope/gpu/experiment"
 	"syncscope/gpu/timeline"
 	"syncscope/gpu/units"
@@ -99,8 +100,23 @@ func (d *Deck) reveal(sparse bool) chart.Figure {
 		bars = chart.Beside(chart.Sourced{Badge: source.badge(), Breakdown: source.Main.Breakdown},
 			chart.Sourced{Badge: other.badge(), Breakdown: other.Main.Breakdown})
 	}
-	text := chart.Stack(6, d.verdict(), chart.Prose(chart.Plain, d.Lesson.Reveal.Fill(source.Runs)), d.doubts())
+	text := chart.Stack(6, d.verdict(), chart.Prose(chart.Plain, d.Lesson.Reveal.Fill(source.Runs)+dataCheck(source.Main.Timeline)), d.doubts())
 	return chart.Stack(14, text, bars)
+}
+
+// dataCheck says what a real GPU showed of the data that races with a copy.
+func dataCheck(t *timeline.Timeline) string {
+	var checked, wrong int
+	for _, hazard := range analysis.Hazards(t) {
+		checked, wrong = checked+hazard.Checked, wrong+hazard.Wrong
+	}
+	switch {
+	case checked == 0:
+		return ""
+	case wrong == 0:
+		return " This run's data was checked, and was right only by luck."
+	}
+	return " This run's data was checked, and it really was wrong."
 }
 
 // counterpart is the simulation beside a measurement, or a measurement beside the simulation.
@@ -111,11 +127,10 @@ func (d *Deck) counterpart() (Source, bool) {
 
 func (d *Deck) stepThrough() chart.Figure {
 	w := &d.walk
-	code, moment := listing(w.place(), w.code()), w.moment()
-	code.Caption, code.Marked, code.Blocked = w.place(), w.line(), moment.Blocked
-	return chart.Stack(10, d.Source().badge(), chart.Columns(0.46,
-		chart.Stack(12, code.Figure(), chart.Prose(chart.Plain, w.narration())),
-		chart.StepThrough(w.run().Analysis, moment)))
+	moment := w.moment()
+	code := chart.Listing{Caption: w.place(), Lines: w.code().Lines(), Marked: w.line(), Blocked: moment.Blocked}
+	return chart.Stack(10, d.Source().badge(), chart.StepThrough(w.run().Analysis, moment, code.Figure()),
+		chart.Boxed(chart.Unmarked, chart.NoIndex, chart.Prose(chart.Plain, w.narration())))
 }
 
 func (d *Deck) fix() chart.Figure {
