@@ -29,6 +29,9 @@ func (f *Frame) placeArrows() (arrows []arrow) {
 		if target.Y <= call.Y {
 			next.from, next.to = call.Y, target.Y+target.H+2
 		}
+		if f.pitch < labelledLane && target.H > 0 { // with no gap between lanes, the head would lie in the wrong one
+			next.to = target.Y + target.H/2 + math.Copysign(3, next.to-next.from)
+		}
 		onStream, crowded := 0, false
 		for _, other := range arrows {
 			if other.stream == work.stream {

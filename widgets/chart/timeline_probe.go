@@ -130,7 +130,7 @@ func (l *Lanes) stepName(step int32) string {
 func (l *Lanes) describeCall(index int32) string {
 	t, call, stall := l.timeline, &l.timeline.Calls[index], l.analysis.Stall(index)
 	text := l.stepName(call.Step)
-	if call.Name > 0 && t.Names[call.Name] != stall.Label {
+	if call.Name > 0 && !strings.Contains(stall.Label, t.Names[call.Name]) {
 		text += ", calling " + brief(clipped(t.Names[call.Name])) + ","
 	}
 	text += " took " + units.Duration(stall.Host)
