@@ -114,6 +114,7 @@ func TestEachFaultSaysWhatToDoAndTheNextRunWorks(t *testing.T) {
 			b.FailNext(fault)
 			_ = b.fails(test.want)
 			b.AwaitExits()
+			b.FailNext("") // on a busy machine, it may have been stopped before it took its fault
 			b.patience, b.setUpLimit = worker.Patience{}, usual
 			b.works("")
 		})
@@ -129,6 +130,7 @@ func TestWithoutAWorkingGPUTheDefaultIsTheSimulatorAndSaysWhy(t *testing.T) {
 		if on := b.Default(t.Context()); !on.Simulated() || !strings.Contains(on.Fallback, want) {
 			t.Errorf("%s: the default is %+v", fault, on)
 		}
+		b.FailNext("")
 		b.patience = worker.Patience{}
 		if on := b.Default(t.Context()); on.String() != "gpu:0" {
 			t.Errorf("after %s: the default is %+v", fault, on)
