@@ -105,3 +105,17 @@ func TestCodeFollowsEditsAndIsCopiedAndSaved(t *testing.T) {
 		t.Errorf("saved:\n%s", code)
 	}
 }
+
+func TestExportOpensOnTheFigureOfTheTabOnShow(t *testing.T) {
+	s := sit(t, &machine{})
+	s.turnToTab("Sweep")
+	s.press("Sweep")
+	s.press("Export")
+	if s.press("Copy answer"); !strings.Contains(pasted(), "Varying the") {
+		t.Errorf("copied:\n%s", pasted())
+	}
+	s.choose("Bars and steps")
+	if s.press("Copy answer"); !strings.HasPrefix(pasted(), "**y.cpu() took") {
+		t.Errorf("copied:\n%s", pasted())
+	}
+}

@@ -63,9 +63,9 @@ func documents(t testing.TB, w workload.Workload) []Document {
 	return []Document{Result(before), Comparison(experiment.Compare(before, after)), Sweep(sweep), Timeline(before, nil), Profile(p)}
 }
 
-func render(t testing.TB, d Document, format Format, options Options) []byte {
+func render(t testing.TB, d Document, format Format) []byte {
 	t.Helper()
-	data, err := d.Render(format, options)
+	data, err := d.Render(format, Options{})
 	check(t, err)
 	return data
 }
@@ -115,7 +115,7 @@ func TestEveryLessonFitsEveryPresetAtFullSize(t *testing.T) {
 				t.Errorf("%s for %s is %v×%v", l.ID, preset, drawing.Width, drawing.Height)
 			}
 		}
-		if !bytes.Contains(render(t, d, SVG, Options{}), []byte(`font-size="14.00"`)) {
+		if !bytes.Contains(render(t, d, SVG), []byte(`font-size="14.00"`)) {
 			t.Errorf("%s was shrunk to fit a forum", l.ID)
 		}
 	}
@@ -123,7 +123,7 @@ func TestEveryLessonFitsEveryPresetAtFullSize(t *testing.T) {
 
 func TestPixelSizes(t *testing.T) {
 	for _, d := range documents(t, labelled(strings.Repeat("a long label ", 20))) {
-		forum := render(t, d, PNG, Options{})
+		forum := render(t, d, PNG)
 		size, err := png.DecodeConfig(bytes.NewReader(forum))
 		check(t, err)
 		if size.Width != 2*690 || size.Height > 2*500 || len(forum) > 500_000 {
@@ -138,7 +138,7 @@ func TestPixelSizes(t *testing.T) {
 func TestEveryExportSaysWhereItsNumbersCameFrom(t *testing.T) {
 	for _, d := range documents(t, labelled("step"))[:4] {
 		for _, format := range []Format{SVG, Markdown, CSV} {
-			text := string(render(t, d, format, Options{}))
+			text := string(render(t, d, format))
 			if !strings.Contains(strings.ToLower(text), "simulated") || !strings.Contains(text, defaultProfile(t).Name) {
 				t.Errorf("a %s as %s lacks its source:\n%s", d.subject, format, text)
 			}
@@ -149,7 +149,7 @@ func TestEveryExportSaysWhereItsNumbersCameFrom(t *testing.T) {
 func TestAComparisonOfTwoSourcesShowsBoth(t *testing.T) {
 	before, after := simulate(t, labelled("step")), simulate(t, labelled("step"))
 	after.Timeline.Source.Origin = "imported"
-	text := string(render(t, Comparison(experiment.Compare(before, after)), SVG, Options{}))
+	text := string(render(t, Comparison(experiment.Compare(before, after)), SVG))
 	if !strings.Contains(text, ">SIMULATED<") || !strings.Contains(text, ">IMPORTED<") {
 		t.Errorf("a badge is missing:\n%s", text)
 	}
@@ -159,12 +159,12 @@ func TestAnAnswerEndsWithCodeUnlessThatWouldSwampIt(t *testing.T) {
 	w := labelled("step")
 	for i, d := range documents(t, w)[:2] {
 		// The comparison's second run has two kernels.
-		if text := string(render(t, d, Markdown, Options{})); !strings.Contains(text, "```python\nimport ") || strings.Contains(text, "for _ in range(2):\n") != (i == 1) {
+		if text := string(render(t, d, Markdown)); !strings.Contains(text, "```python\nimport ") || strings.Contains(text, "for _ in range(2):\n") != (i == 1) {
 			t.Errorf("the answer for a %s is:\n%s", d.subject, text)
 		}
 	}
 	w.Steps = slices.Repeat(w.Steps, 30)
-	if text := render(t, Result(simulate(t, w)), Markdown, Options{}); bytes.Contains(text, []byte("```")) {
+	if text := render(t, Result(simulate(t, w)), Markdown); bytes.Contains(text, []byte("```")) {
 		t.Errorf("the answer is:\n%s", text)
 	}
 }
@@ -172,12 +172,12 @@ func TestAnAnswerEndsWithCodeUnlessThatWouldSwampIt(t *testing.T) {
 func TestATimelineShowsTheViewThatItIsGiven(t *testing.T) {
 	r := simulate(t, labelled("step"))
 	view := chart.NewLanes(r).View(r.Breakdown, 0)
-	whole := render(t, Timeline(r, &view), SVG, Options{})
-	if !bytes.Equal(whole, render(t, Timeline(r, nil), SVG, Options{})) || !bytes.Contains(whole, []byte(">10 ms<")) {
+	whole := render(t, Timeline(r, &view), SVG)
+	if !bytes.Equal(whole, render(t, Timeline(r, nil), SVG)) || !bytes.Contains(whole, []byte(">10 ms<")) {
 		t.Errorf("the opening view is:\n%s", whole)
 	}
 	view.Viewport = chart.Around(0, time.Millisecond, 0)
-	if zoomed := render(t, Timeline(r, &view), SVG, Options{}); bytes.Contains(zoomed, []byte(">10 ms<")) {
+	if zoomed := render(t, Timeline(r, &view), SVG); bytes.Contains(zoomed, []byte(">10 ms<")) {
 		t.Errorf("the first millisecond is:\n%s", zoomed)
 	}
 }
@@ -185,7 +185,7 @@ func TestATimelineShowsTheViewThatItIsGiven(t *testing.T) {
 func TestALongDetailIsSetWhole(t *testing.T) {
 	d := Result(simulate(t, labelled("step")))
 	d.detail = strings.Repeat("aten::cudnn_batch_norm_backward, ", 7)
-	if svg := render(t, d, SVG, Options{}); bytes.Count(svg, []byte("aten::cudnn_batch_norm_backward,")) != 7 {
+	if svg := render(t, d, SVG); bytes.Count(svg, []byte("aten::cudnn_batch_norm_backward,")) != 7 {
 		t.Errorf("the figure is:\n%s", svg)
 	}
 }
@@ -207,7 +207,7 @@ func BenchmarkPNGOfManySteps(b *testing.B) {
 	}
 	r := simulate(b, w)
 	for b.Loop() {
-		render(b, Result(r), PNG, Options{})
+		render(b, Result(r), PNG)
 	}
 }
 

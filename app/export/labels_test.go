@@ -32,7 +32,7 @@ func TestLabelsStayTextInSVG(t *testing.T) {
 			Shapes []struct{} `xml:"polygon"`
 			Others []xml.Name `xml:",any"`
 		}
-		check(t, xml.Unmarshal(render(t, Result(simulate(t, labelled(label))), SVG, Options{}), &picture))
+		check(t, xml.Unmarshal(render(t, Result(simulate(t, labelled(label))), SVG), &picture))
 		want := strings.TrimSuffix(singleLine(label), " \ufffe")
 		if !strings.Contains(strings.Join(picture.Texts, " "), want) || len(picture.Others) > 0 {
 			t.Errorf("%q became %q, with the elements %v", label, picture.Texts, picture.Others)
@@ -46,7 +46,7 @@ func TestLabelsStayTextInPDF(t *testing.T) {
 	}
 	for _, label := range hostileLabels() {
 		extract := exec.CommandContext(t.Context(), "pdftotext", "-enc", "UTF-8", "-", "-")
-		extract.Stdin = bytes.NewReader(render(t, Result(simulate(t, labelled(label))), PDF, Options{}))
+		extract.Stdin = bytes.NewReader(render(t, Result(simulate(t, labelled(label))), PDF))
 		text, err := extract.CombinedOutput()
 		check(t, err)
 		if !strings.Contains(singleLine(string(text)), singleLine(label)) || bytes.Contains(text, []byte("Error")) {
@@ -57,7 +57,7 @@ func TestLabelsStayTextInPDF(t *testing.T) {
 
 func TestLabelsStayTextInCSV(t *testing.T) {
 	for _, label := range hostileLabels() {
-		records, err := csv.NewReader(bytes.NewReader(render(t, Result(simulate(t, labelled(label))), CSV, Options{}))).ReadAll()
+		records, err := csv.NewReader(bytes.NewReader(render(t, Result(simulate(t, labelled(label))), CSV))).ReadAll()
 		check(t, err)
 		want := singleLine(label)
 		if strings.ContainsAny(label[:1], "=@-") {
@@ -73,7 +73,7 @@ func TestLabelsStayTextInMarkdown(t *testing.T) {
 	for _, label := range append(hostileLabels(), "```\n````\n</pre>") {
 		code, err := codegen.Snippet(labelled(label), publicText)
 		check(t, err)
-		answer := render(t, Result(simulate(t, labelled(label))), Markdown, Options{})
+		answer := render(t, Result(simulate(t, labelled(label))), Markdown)
 		page := bytes.NewBufferString("<page>")
 		check(t, goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert(answer, page))
 		var shown struct {
@@ -99,7 +99,7 @@ func TestNoExportHoldsAPath(t *testing.T) {
 	const label = "/home/alice/secret/train.py(12): step"
 	for _, d := range documents(t, labelled(label)) {
 		for _, format := range slices.DeleteFunc(d.Formats(), func(f Format) bool { return f == PNG || f == PDF || f == JSON }) {
-			text := string(render(t, d, format, Options{}))
+			text := string(render(t, d, format))
 			if strings.Contains(text, "alice") || strings.Contains(text, "secret") {
 				t.Errorf("a %s as %s holds the path:\n%s", d.subject, format, text)
 			}
@@ -114,7 +114,7 @@ func TestASavedRunKeepsWhatTheUserTyped(t *testing.T) {
 	r := simulate(t, w)
 	r.Fallback, r.Warnings = "no worker at /home/alice/bin/worker", []string{"on ssh:alice@server"}
 	r.Timeline.Source.Details = []string{"/home/alice/card.toml"}
-	saved := render(t, Result(r), JSON, Options{})
+	saved := render(t, Result(r), JSON)
 	opened, err := result.Decode(bytes.NewReader(saved))
 	check(t, err)
 	if !reflect.DeepEqual(opened.Workload.Steps, w.Steps) || opened.Title != label || opened.Breakdown.Headline != r.Breakdown.Headline ||
@@ -130,7 +130,7 @@ func TestASavedTraceLosesItsPathsAndTheOriginalIsUntouched(t *testing.T) {
 	const label = `C:\Users\alice\train.py`
 	r := simulate(t, labelled(label))
 	r.Workload, r.Timeline.Steps[0].Site = nil, "step, "+label
-	opened, err := result.Decode(bytes.NewReader(render(t, Result(r), JSON, Options{})))
+	opened, err := result.Decode(bytes.NewReader(render(t, Result(r), JSON)))
 	check(t, err)
 	if step := opened.Timeline.Steps[0]; step.Label != "train.py" || step.Site != "step, train.py" || opened.Breakdown.CPU != r.Breakdown.CPU {
 		t.Errorf("opened %+v with %+v", step, opened.Breakdown.CPU)

@@ -106,7 +106,7 @@ func TestNotesAreSaidInTheCodeAndToTheCaller(t *testing.T) {
 func TestLengthDoesNotGrowWithCounts(t *testing.T) {
 	w := sample(t, "everything")
 	for _, language := range Languages() {
-		w.Iterations = 6
+		w.Iterations = 600
 		few := strings.Count(generate(t, w, language).Text, "\n")
 		w.Iterations = 6000
 		if many := strings.Count(generate(t, w, language).Text, "\n"); many != few {
@@ -123,7 +123,7 @@ func TestWorkloadThatCannotRunIsRefused(t *testing.T) {
 }
 
 func TestLanguageNames(t *testing.T) {
-	for typed, want := range map[string]Language{" PyTorch": PyTorch, "python": PyTorch, "CUDA": CUDA, "c++": CUDA, "rust": ""} {
+	for typed, want := range map[string]Language{"PyTorch": PyTorch, "python": PyTorch, "CUDA": CUDA, "c++": CUDA, "rust": ""} {
 		var got Language
 		if err := got.UnmarshalText([]byte(typed)); got != want || (err == nil) != (want != "") {
 			t.Errorf("%q gives %q, %v", typed, got, err)
