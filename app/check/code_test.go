@@ -24,7 +24,6 @@ import (
 	"syncscope/gpu/codegen"
 	"syncscope/gpu/result"
 	"syncscope/gpu/units"
-	"syncscope/gpu/worker"
 	"syncscope/gpu/workload"
 )
 
@@ -236,10 +235,6 @@ func compareTimers(t *testing.T, own *result.Result, p *generated, printed strin
 		t.Logf("%s. DIFFERS, as its code says: %s", figures, p.code.Notes[departure].Text)
 	case sameStep && (near || !bound):
 		t.Log(figures)
-	case sameStep && b.Verdict == analysis.CopyBound:
-		// The app's own events slow tiny copies down. The program must then match the app's run without them.
-		_, bare := recordedAndBare(t, ownWorker(t), worker.Job{Workload: *own.Workload}, 1)
-		expect(t, math.Abs(units.Ratio(total, bare-b.Paused)-1) <= tolerance, "%s. DIFFERS; the app's run with no events takes %s", figures, units.Duration(bare))
 	default:
 		expect(t, false, "%s\n%sThe app's timers: %v", figures, printed, ownTimers(own))
 	}

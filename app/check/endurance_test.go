@@ -81,10 +81,11 @@ func TestMemoryStaysFlat(t *testing.T) {
 			continue
 		}
 		free := must(runner.Measure(t.Context(), gpu, w, 1, nil))(t).GPU.MemoryFree
-		if run == settled {
+		switch run {
+		case settled:
 			firstPid, firstHost = workerMemory(t)
 			firstFree = free
-		} else if run == runs-1 {
+		case runs - 1:
 			pid, host := workerMemory(t)
 			expect(t, pid == firstPid && host-firstHost < allowance && firstFree-free < allowance,
 				"from run %d to run %d, a fifth of them cancelled, in one worker (%v): its memory %s to %s, free GPU memory changed by %d bytes",

@@ -25,6 +25,7 @@ var stages = []struct {
 	{"Streams and events", (*session).streams},
 	{"Pinned copies", (*session).pinnedCopies},
 	{"Both directions at once", (*session).duplex},
+	{"Staging", (*session).staging},
 	{"Pageable copies", (*session).pageableCopies},
 	{"Allocation", (*session).allocation},
 	{"Real kernels", (*session).realKernels},

@@ -36,6 +36,7 @@ func TestRecoversAKnownProfile(t *testing.T) {
 		"engines":        func(p *profile.Profile) float64 { return float64(p.Device.CopyEngines) },
 		"pinned":         func(p *profile.Profile) float64 { return float64(p.Curves.PinnedUpload.At(1e9)) },
 		"pageable":       func(p *profile.Profile) float64 { return float64(p.Curves.PageableDownload.At(5e6)) },
+		"staging":        func(p *profile.Profile) float64 { return float64(p.Curves.PageableUpload.At(1e7)) },
 		"fresh":          func(p *profile.Profile) float64 { return float64(p.Curves.FreshDownload.At(5e7)) },
 		"pinning":        func(p *profile.Profile) float64 { return float64(p.Curves.PinnedAlloc.At(1e7)) },
 		"matmul":         func(p *profile.Profile) float64 { return float64(p.Curves.Matmul.At(1e10)) },

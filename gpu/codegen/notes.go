@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"syncscope/gpu/analysis"
 	"syncscope/gpu/workload"
 )
 
@@ -42,6 +43,11 @@ func sharedCaveats(p *plan) []caveat {
 	}
 }
 
+func isRunOfSmallCopies(s *step) bool {
+	const many = 100
+	return s.Op.CrossesLink() && s.Size.Bytes <= analysis.SmallCopy && s.Repeats() >= many
+}
+
 func pytorchNotes(p *plan) []Note {
 	const streamPool = 32
 	n := p.needs
@@ -54,6 +60,8 @@ func pytorchNotes(p *plan) []Note {
 				"an upload still pays for the copy into the pinned tensor."}},
 		{n.Matmul, Note{Departs: true, Text: "torch.mm calls cuBLAS, which is several times as fast as SyncScope's plain matmul kernel."}},
 		{n.Elementwise, Note{Departs: true, Text: "The elementwise kernel is PyTorch's own, which is faster than SyncScope's plain one."}},
+		{p.has(isRunOfSmallCopies), Note{Departs: true, Text: "Python and PyTorch add a few microseconds to each copy, " +
+			"which is a large part of a small one's time."}},
 		{n.TimedKernels && !n.Contention, Note{Text: "PyTorch has no kernel of a stated time. torch.cuda._sleep stands in: " +
 			"it holds one thread, not a share of the GPU, which makes no difference with all kernels on one stream."}},
 		{n.TimedKernels && n.Contention, Note{Text: "PyTorch has no kernel that fills a share of the GPU for a stated time. " +

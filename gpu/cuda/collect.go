@@ -34,6 +34,7 @@ func (r *rig) run() (*worker.Measurement, error) {
 	if err := cmp.Or(r.readStamps(t, timer), r.readEvents(t, events)); err != nil {
 		return nil, failed("reading the GPU's times", err)
 	}
+	measure.BoundPageable(t, r.queuedAt)
 	r.eventCosts.TrimPinned(t, r.queuedAt)
 	measure.Reconcile(t)
 
@@ -111,15 +112,12 @@ func (r *rig) readEvents(t *timeline.Timeline, clock measure.ClockMap) error {
 			continue
 		}
 		since, err := between(anchor, timer.start)
-		start, end := clock.Host(anchorAt+since), t.Calls[t.Activities[i].Call].End
-		if err == nil && !timer.endless {
-			var length time.Duration
-			length, err = between(timer.start, timer.end)
-			end = start + length
-		}
-		if err != nil {
+		length, lengthErr := between(timer.start, timer.end)
+		if err = cmp.Or(err, lengthErr); err != nil {
 			return err
 		}
+		start := clock.Host(anchorAt + since)
+		end := start + length
 		if t.Activities[i].Memory.IsPinned() {
 			t.Activities[i].Start, t.Activities[i].End = start, end
 		} else {

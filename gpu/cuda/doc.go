@@ -7,7 +7,8 @@
 // host's clock between them (execute.go). The device's times are then collected
 // and put on the host's clock (collect.go).
 //
-// Kernels time themselves with %globaltimer, and only copies get events. Events
+// Kernels time themselves with %globaltimer, and only copies that can outlast
+// their call get events. Events
 // around every kernel would be simpler, but they slow a run of short kernels by
 // half and take two thirds of the launch queue.
 package cuda

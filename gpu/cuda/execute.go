@@ -82,8 +82,10 @@ func (r *rig) issue(index int32, call *timeline.Call, instruction *program.Instr
 	if err == nil {
 		err = r.queue(index, call, step, stream)
 	}
-	if err == nil && timer.used && !timer.endless {
+	if step.Op.CrossesLink() {
 		r.queuedAt[instruction.Activity] = r.now()
+	}
+	if err == nil && timer.used {
 		err = timer.end.Record(stream)
 	}
 	if err == nil && step.Op.CrossesLink() && !call.Async {

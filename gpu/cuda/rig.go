@@ -11,6 +11,7 @@ import (
 
 	"gorgonia.org/cu"
 
+	"syncscope/gpu/measure"
 	"syncscope/gpu/program"
 	"syncscope/gpu/timeline"
 	"syncscope/gpu/worker"
@@ -33,8 +34,8 @@ type rig struct {
 	kernels  []kernelCall // for each step
 	graphs   []graph
 	slots    []int32         // for each activity: which stamps it writes
-	timers   []eventPair     // for each activity; zero where stamps time it
-	queuedAt []time.Duration // likewise: when the call between the events returned
+	timers   []eventPair     // for each activity; zero where stamps or its call time it
+	queuedAt []time.Duration // for each transfer: when its async copy returned
 	stamps   cu.DevicePtr    // a slot for each activity, then a ticket counter for each graph node
 	zeroed   int64           // the length of all that
 
@@ -45,7 +46,6 @@ type rig struct {
 type eventPair struct {
 	start, end cu.Event
 	used       bool
-	endless    bool // a pageable download is over when its call returns, and a second event would only delay that
 }
 
 // newRig returns a rig that must be released, even with an error.
@@ -134,9 +134,9 @@ func (r *rig) makeEvents() (err error) {
 		if instruction.Activity == timeline.None || r.timing == worker.Untimed {
 			continue
 		}
-		if activity := &r.program.Plan.Activities[instruction.Activity]; r.timing == worker.Events || activity.Kind.IsTransfer() {
-			endless := activity.Kind == timeline.Download && activity.Memory.IsPageable()
-			r.timers[instruction.Activity] = eventPair{makeEvent(cu.DefaultEvent), makeEvent(cu.DefaultEvent), true, endless}
+		activity := &r.program.Plan.Activities[instruction.Activity]
+		if (r.timing == worker.Events || activity.Kind.IsTransfer()) && !measure.InsideItsCall(&r.program.Plan, activity) {
+			r.timers[instruction.Activity] = eventPair{makeEvent(cu.DefaultEvent), makeEvent(cu.DefaultEvent), true}
 		}
 	}
 	return err
