@@ -20,10 +20,8 @@ func (s *lessonsScreen) commands() []*fyne.MenuItem {
 
 func (s *lessonsScreen) keyHints() string {
 	switch {
-	case s.searching() && s.presenting:
-		return "/: search · ↑ ↓: scroll · ← →: slides"
 	case s.searching():
-		return ""
+		return "/: search · ↑ ↓: scroll"
 	case s.open == nil:
 		return "↑ ↓: choose · Enter: open"
 	}

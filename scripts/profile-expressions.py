@@ -36,7 +36,7 @@ LEGEND = ("t is a 1000×1000 float32 tensor on the GPU, and half, loss, mask and
 
 EXPRESSIONS = [
     ("len(t)", "The shape is kept on the CPU."),
-    ("t.shape", "So are the dtype, the device and the strides."),
+    ("t.shape", "Shape, dtype and strides are kept on the CPU."),
     ("t.numel()", "Worked out from the shape."),
     ("t.view(-1)", "A view: the same memory, described anew."),
     ("t.T", "A view with its strides swapped."),
@@ -49,12 +49,12 @@ EXPRESSIONS = [
     ("t.T.contiguous()", "A kernel writes a reordered copy, on the GPU."),
     ("t.clone()", "A copy within the GPU."),
     ("t + 1", "The number travels as a kernel argument."),
-    ("t.add_(1.)", "The same, in place."),
+    ("t.add_(1.)", "In place, with the number as a kernel argument."),
     ("t.add_(torch.tensor(1.))", "A CPU tensor with no dimensions counts as a number."),
     ("t.add_(torch.tensor(1.).cuda())", "The one-element tensor is a blocking upload."),
     ("t @ t", "Queued, like any kernel."),
     ("t.sum()", "The result stays on the GPU."),
-    ("t.argmax()", "The index stays on the GPU too."),
+    ("t.argmax()", "The index stays on the GPU."),
     ("t > 0.5", "Making a mask needs no value on the CPU."),
     ("torch.where(mask, t, 0.)", "The result's shape is known beforehand."),
     ("t.masked_fill(mask, 0.)", "The result's shape is known beforehand."),

@@ -36,7 +36,8 @@ type document struct {
 	Workload       workload.Document `toml:"workload"`
 	Predict        predictDocument   `toml:"predict"`
 	Reveal         struct {
-		Text string `toml:"text"`
+		Text       string `toml:"text"`
+		Iterations bool   `toml:"iterations"`
 	} `toml:"reveal"`
 	Fix      fixDocument `toml:"fix"`
 	Takeaway struct {
@@ -90,6 +91,7 @@ func Parse(data []byte) (Lesson, error) {
 		Topic:          r.prose("topic", file.Topic),
 		Story:          r.prose("story", file.Story),
 		Reconstruction: file.Reconstruction,
+		ByIteration:    file.Reveal.Iterations,
 		Expressions:    file.Takeaway.Expressions,
 	}
 	l.Workload = r.workload("workload", file.Workload, l.Title)

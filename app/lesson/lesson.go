@@ -24,6 +24,7 @@ type Lesson struct {
 	Workload       workload.Workload // named by Title unless the file names it
 	Prediction     Prediction
 	Reveal         Text
+	ByIteration    bool // the reveal draws a bar for each iteration
 	Fix            Fix
 	Takeaway       Text
 	Expressions    bool // the table of PyTorch expressions goes with it

@@ -1,6 +1,8 @@
 package lesson
 
 import (
+	"os"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -85,6 +87,17 @@ func TestAnswersHoldInTheRecordings(t *testing.T) {
 		for _, failure := range l.Failures(runs) {
 			t.Errorf("%s as recorded: %s", l.ID, failure)
 		}
+	}
+}
+
+func TestTheTableHasTheScriptsRows(t *testing.T) {
+	script, err := os.ReadFile("../../scripts/profile-expressions.py")
+	if err != nil {
+		t.Fatal(err)
+	}
+	listed, rows := regexp.MustCompile(`(?m)^    \(["'](.*)["'], "(.*)"\),$`).FindAllStringSubmatch(string(script), -1), Expressions().Rows
+	if !slices.EqualFunc(listed, rows, func(match []string, row Expression) bool { return match[1] == row.Code && match[2] == row.Note }) {
+		t.Errorf("the script's %d expressions are not the table's %d: run it again on a GPU", len(listed), len(rows))
 	}
 }
 

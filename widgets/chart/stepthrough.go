@@ -160,7 +160,7 @@ func soFar(an *analysis.Analysis, streams []int32, m Moment) Figure {
 		pitch := height + gap
 		t := an.Timeline()
 		start, end := t.Extent()
-		a := axis{x: gutter, width: c.Width - gutter, end: max(end-start, 1)}
+		a := axis{x: gutter, width: c.Width - gutter, end: min(m.horizon(t, start), max(end-start, 1))}
 		newLane := func(row int, title string) *pastLane {
 			y := float64(row) * pitch
 			c.Text(0, y+height/2, c.notePen().Fit(title, gutter-8), c.notePen())
@@ -176,7 +176,7 @@ func soFar(an *analysis.Analysis, streams []int32, m Moment) Figure {
 		}
 		cpu.flush()
 		for i, stream := range streams {
-			lane := newLane(i+1, "Stream "+t.Streams[stream].Name)
+			lane := newLane(i+1, "GPU · "+t.Streams[stream].Name)
 			for _, activity := range t.Activities {
 				if activity.Stream == stream {
 					lane.add(activity.Start, activity.End, c.Palette.activityHue(activity.Kind))
@@ -189,6 +189,18 @@ func soFar(an *analysis.Analysis, streams []int32, m Moment) Figure {
 		a.draw(c, bottom, nil)
 		return bottom + axisHeight + legend(c.Palette.momentKeys())(c.Sub(a.x, bottom+axisHeight, a.width))
 	}
+}
+
+// horizon is a round time by which all that has been queued is done. An axis
+// as long as the whole run would leave its first calls too thin to see.
+func (m Moment) horizon(t *timeline.Timeline, start time.Duration) time.Duration {
+	until := m.At
+	for _, a := range t.Activities {
+		if a.Call < m.Issued {
+			until = max(until, a.End)
+		}
+	}
+	return time.Duration(roundUp(float64(max(until-start, time.Millisecond))))
 }
 
 func (p Palette) momentKeys() []key {

@@ -49,8 +49,8 @@ func TestTheWalkShowsTheQueueGrowAndDrain(t *testing.T) {
 			says               string
 		}{
 			{0, 0, 0, false, "had nothing to wait for"},
-			{1, 84, 86, false, "model(x) queued 1 kernel"},
-			{2, 42, 46, true, "for the work that model(x) queued"},
+			{1, 84, 86, false, "model(x) queued kernel 100 of 100"},
+			{2, 50, 54, true, "for the work that model(x) queued"},
 			{2, 0, 0, false, "returned with its copy done"},
 		} {
 			w.NextLine()

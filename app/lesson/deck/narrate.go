@@ -11,7 +11,7 @@ import (
 	"syncscope/widgets/chart"
 )
 
-// moment is the instant that the walk stands at: a call's end, or the middle of its longest wait.
+// moment is the instant that the walk stands at: a call's end, or partway through its longest wait.
 func (w *Walk) moment() chart.Moment {
 	t := w.run().Timeline
 	if w.AtStart() {
@@ -19,12 +19,8 @@ func (w *Walk) moment() chart.Moment {
 		return chart.Moment{At: start, Doing: "about to start"}
 	}
 	call := t.Calls[w.call]
-	name := t.Label(call.Step)
-	if first, last := w.repeats(); last > first {
-		name += fmt.Sprintf(", call %s of %s", units.Count(int(w.call-first+1)), units.Count(int(last-first+1)))
-	}
 	if !w.inWait() {
-		return chart.Moment{At: call.End, Issued: w.call + 1, Doing: "just after " + name}
+		return chart.Moment{At: call.End, Issued: w.call + 1, Doing: w.position("just after ")}
 	}
 	var longest analysis.Span
 	spans, _ := w.run().Analysis.Explain(w.call)
@@ -33,11 +29,41 @@ func (w *Walk) moment() chart.Moment {
 			longest = span
 		}
 	}
-	m := chart.Moment{At: (longest.Start + longest.End) / 2, Issued: w.call + 1, Doing: "waiting in " + name, Blocked: true}
+	m := chart.Moment{At: longest.Start + (longest.End-longest.Start)*2/5, Issued: w.call + 1, Doing: w.position("waiting in "), Blocked: true}
 	if w.waitsForRoom() {
 		m.Issued--
 	}
 	return m
+}
+
+func (w *Walk) position(lead string) string {
+	t, call := w.run().Timeline, w.calls()[w.call]
+	switch {
+	case call.Kind == timeline.Startup:
+		return "starting CUDA"
+	case t.Steps[call.Step].Added:
+		return "past the last line"
+	case w.ordinal() != "":
+		return lead + named(t.Label(call.Step)) + ", call " + w.ordinal()
+	}
+	return lead + named(t.Label(call.Step))
+}
+
+// ordinal is "3 of 100" for a call that its line repeats, and else empty.
+func (w *Walk) ordinal() string {
+	first, last := w.repeats()
+	if first == last {
+		return ""
+	}
+	return units.Count(int(w.call-first+1)) + " of " + units.Count(int(last-first+1))
+}
+
+// named quotes a label that would otherwise read as words of the sentence.
+func named(label string) string {
+	if strings.ContainsAny(label, "()._") {
+		return label
+	}
+	return "“" + label + "”"
 }
 
 func (w *Walk) waitsForRoom() bool { return w.calls()[w.call].Returns == timeline.AtOnce }
@@ -82,13 +108,13 @@ func (w *Walk) narration() string {
 	case call.Kind == timeline.Startup:
 		return "Before the first line can use the GPU, CUDA starts up. This part took " + took + "."
 	}
-	return stall.Label + " " + w.deed(call, stall)
+	return named(stall.Label) + " " + w.deed(call, stall)
 }
 
 func (w *Walk) narrateWait(stall analysis.Stall) string {
 	var causes []string
 	for _, cause := range stall.WaitedFor[:min(len(stall.WaitedFor), 2)] {
-		causes = append(causes, cause.Label)
+		causes = append(causes, named(cause.Label))
 	}
 	if len(stall.WaitedFor) > len(causes) {
 		causes = []string{strings.Join(causes, ", "), "others"}
@@ -98,16 +124,16 @@ func (w *Walk) narrateWait(stall analysis.Stall) string {
 	case w.run().Timeline.Steps[stall.Step].Added:
 		return fmt.Sprintf("The CPU has passed the last line, but the GPU needs another %s for %s.", wait, work)
 	case w.waitsForRoom():
-		return fmt.Sprintf("The queue is full. %s waits %s for the GPU to make room in it.", stall.Label, wait)
+		return fmt.Sprintf("The queue is full. %s waits %s for the GPU to make room in it.", named(stall.Label), wait)
 	}
-	return fmt.Sprintf("%s cannot return yet. It waits %s for %s.", stall.Label, wait, work)
+	return fmt.Sprintf("%s cannot return yet. It waits %s for %s.", named(stall.Label), wait, work)
 }
 
 func (w *Walk) deed(call timeline.Call, stall analysis.Stall) string {
 	took := units.Duration(stall.Host)
 	switch call.Kind {
 	case timeline.Launch:
-		return "queued " + units.Plural(w.issued(), "kernel") + " and returned after " + took + "."
+		return w.launchDeed(call, took)
 	case timeline.Copy:
 		return copyDeed(call, stall)
 	case timeline.Sync:
@@ -129,6 +155,19 @@ func (w *Walk) deed(call timeline.Call, stall analysis.Stall) string {
 		return w.touchDeed(call)
 	}
 	return "kept the CPU busy for " + took + ". The GPU meanwhile runs whatever is queued."
+}
+
+func (w *Walk) launchDeed(call timeline.Call, took string) string {
+	launched := "a kernel"
+	if count := w.issued(); count > 1 {
+		launched = "a graph of " + units.Plural(count, "kernel")
+	} else if w.ordinal() != "" {
+		launched = "kernel " + w.ordinal()
+	}
+	if call.Returns == timeline.WhenDone {
+		return "launched " + launched + ", and waited for it to run: " + took + " in all."
+	}
+	return "queued " + launched + ". The launch took " + took + ", and did not wait for it to run."
 }
 
 func (w *Walk) issued() (count int) {

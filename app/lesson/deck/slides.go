@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"syncscope/app/lesson"
-	"syncscope/gpu/analysis"
 	"syncscope/gpu/experiment"
 	"syncscope/gpu/timeline"
 	"syncscope/gpu/units"
@@ -69,60 +68,6 @@ func (d *Deck) markOf(choice int) chart.Mark {
 		return chart.Incorrect
 	}
 	return chart.Chosen
-}
-
-// verdict gives the marked answer, and how the student's compares.
-func (d *Deck) verdict() chart.Figure {
-	p := d.Lesson.Prediction
-	answer := strings.TrimRight(p.Choices[p.Answer], ".") + "."
-	switch d.Mark() {
-	case chart.Correct:
-		return chart.Keyed(chart.Correct, "", chart.Prose(chart.Stress, "You were right. "+answer))
-	case chart.Incorrect:
-		return chart.Keyed(chart.Incorrect, "", chart.Prose(chart.Stress, "You chose “"+p.Choices[d.choice]+"”. The answer is: "+answer))
-	}
-	return chart.Keyed(chart.Correct, "", chart.Prose(chart.Stress, answer))
-}
-
-// doubts says where the run on show does not bear out what the lesson claims.
-func (d *Deck) doubts() chart.Figure {
-	source := d.Source()
-	if failures := d.Lesson.Failures(source.Runs); len(failures) > 0 {
-		return chart.Prose(chart.Warning, "This run does not bear the lesson out. It expects "+strings.Join(failures, "; and ")+".")
-	}
-	return chart.Prose(chart.Aside, strings.Join(source.Main.Warnings, " "))
-}
-
-func (d *Deck) reveal(sparse bool) chart.Figure {
-	source := d.Source()
-	bars := chart.Stack(6, source.badge(), chart.Inert(chart.Bars(source.Main.Breakdown)))
-	if other, found := d.counterpart(); found && !sparse {
-		bars = chart.Beside(chart.Sourced{Badge: source.badge(), Breakdown: source.Main.Breakdown},
-			chart.Sourced{Badge: other.badge(), Breakdown: other.Main.Breakdown})
-	}
-	text := chart.Stack(6, d.verdict(), chart.Prose(chart.Plain, d.Lesson.Reveal.Fill(source.Runs)+dataCheck(source.Main.Timeline)), d.doubts())
-	return chart.Stack(14, text, bars)
-}
-
-// dataCheck says what a real GPU showed of the data that races with a copy.
-func dataCheck(t *timeline.Timeline) string {
-	var checked, wrong int
-	for _, hazard := range analysis.Hazards(t) {
-		checked, wrong = checked+hazard.Checked, wrong+hazard.Wrong
-	}
-	switch {
-	case checked == 0:
-		return ""
-	case wrong == 0:
-		return " This run's data was checked, and was right only by luck."
-	}
-	return " This run's data was checked, and it really was wrong."
-}
-
-// counterpart is the simulation beside a measurement, or a measurement beside the simulation.
-func (d *Deck) counterpart() (Source, bool) {
-	at := slices.IndexFunc(d.sources, func(s Source) bool { return (s.Kind == Simulated) != (d.shown == Simulated) })
-	return d.sources[max(at, 0)], at >= 0
 }
 
 func (d *Deck) stepThrough() chart.Figure {

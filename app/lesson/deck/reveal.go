@@ -1,0 +1,102 @@
+package deck
+
+import (
+	"slices"
+	"strings"
+
+	"syncscope/gpu/analysis"
+	"syncscope/gpu/timeline"
+	"syncscope/gpu/units"
+	"syncscope/widgets/chart"
+)
+
+func (d *Deck) reveal(sparse bool) chart.Figure {
+	source := d.Source()
+	shown := []Source{source}
+	if other, found := d.counterpart(); found && !sparse {
+		shown = append(shown, other)
+	}
+	text := chart.Stack(6, d.verdict(), chart.Prose(chart.Plain, d.Lesson.Reveal.Fill(source.Runs)+dataCheck(source.Main.Timeline)), d.doubts())
+	if d.Lesson.ByIteration && d.Lesson.Workload.Iterations > 1 {
+		return chart.Stack(14, text, iterationBars(shown))
+	}
+	return chart.Stack(12, text, chart.Stack(2, summedBars(shown), chart.Note(readingAid(source.Main.Breakdown))))
+}
+
+func summedBars(shown []Source) chart.Figure {
+	if len(shown) == 1 {
+		return chart.Stack(6, shown[0].badge(), chart.Inert(chart.Bars(shown[0].Main.Breakdown)))
+	}
+	var runs []chart.Sourced
+	for _, source := range shown {
+		runs = append(runs, chart.Sourced{Badge: source.badge(), Breakdown: source.Main.Breakdown})
+	}
+	return chart.Beside(runs...)
+}
+
+func iterationBars(shown []Source) chart.Figure {
+	var figures []chart.Figure
+	for _, source := range shown {
+		figures = append(figures, chart.Stack(8, source.badge(), chart.Iterations(source.Main.Breakdown)))
+	}
+	if len(figures) == 1 {
+		return figures[0]
+	}
+	return chart.Columns(0.5, figures[0], figures[1])
+}
+
+// readingAid heads off two misreadings: that the bars are a timeline, and that the code holds the final wait.
+func readingAid(b *analysis.Breakdown) string {
+	const noticeable = 0.05
+	text := "The bars are sums, not a timeline."
+	if b.IterationCount > 1 {
+		text = "The bars are sums over " + units.Plural(b.IterationCount, "iteration") + ", not a timeline."
+	}
+	if last := b.Steps[len(b.Steps)-1]; last.Added && units.Ratio(last.CPU.Wait, b.Wall) > noticeable {
+		text += " " + units.Duration(last.CPU.Wait) + " of the sync wait comes after the last line, while the GPU finishes."
+	}
+	return text
+}
+
+// dataCheck says what a real GPU showed of the data that races with a copy.
+func dataCheck(t *timeline.Timeline) string {
+	var checked, wrong int
+	for _, hazard := range analysis.Hazards(t) {
+		checked, wrong = checked+hazard.Checked, wrong+hazard.Wrong
+	}
+	switch {
+	case checked == 0:
+		return ""
+	case wrong == 0:
+		return " This run's data was checked, and was right only by luck."
+	}
+	return " This run's data was checked, and it really was wrong."
+}
+
+// counterpart is the simulation beside a measurement, or a measurement beside the simulation.
+func (d *Deck) counterpart() (Source, bool) {
+	at := slices.IndexFunc(d.sources, func(s Source) bool { return (s.Kind == Simulated) != (d.shown == Simulated) })
+	return d.sources[max(at, 0)], at >= 0
+}
+
+// verdict gives the marked answer, and how the student's compares.
+func (d *Deck) verdict() chart.Figure {
+	p := d.Lesson.Prediction
+	answer := "“" + p.Choices[p.Answer] + "”"
+	switch d.Mark() {
+	case chart.Correct:
+		return chart.Keyed(chart.Correct, "", chart.Prose(chart.Stress, "You were right: "+answer))
+	case chart.Incorrect:
+		return chart.Keyed(chart.Incorrect, "", chart.Prose(chart.Stress, "You chose “"+p.Choices[d.choice]+"”. The answer is "+answer+"."))
+	}
+	return chart.Keyed(chart.Correct, "", chart.Prose(chart.Stress, p.Choices[p.Answer]))
+}
+
+// doubts says where the run on show does not bear out what the lesson claims.
+func (d *Deck) doubts() chart.Figure {
+	source := d.Source()
+	if failures := d.Lesson.Failures(source.Runs); len(failures) > 0 {
+		return chart.Prose(chart.Warning, "This run does not bear the lesson out. It expects "+strings.Join(failures, "; and ")+".")
+	}
+	return chart.Prose(chart.Aside, strings.Join(source.Main.Warnings, " "))
+}
