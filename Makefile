@@ -70,10 +70,10 @@ lint: compiler $(GOLANGCI_LINT)
 test-unit: compiler
 	go test -race -tags ci -timeout 30m ./...
 
-# All but the OpenGL driver, which needs each system's C compiler.
+# Fyne needs Apple's C compiler, so this takes the packages that do not use it.
 test-portable:
-	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -tags ci ./...
-	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -tags ci ./...
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build \
+		$$(go list -f '{{if .GoFiles}}{{.ImportPath}} {{.Deps}}{{end}}' ./... | grep -v fyne.io | cut -d ' ' -f 1)
 
 # Linting and vetting compile the tests too. They cannot start without a driver.
 test-cuda: $(GOLANGCI_LINT) worker

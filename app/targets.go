@@ -168,5 +168,5 @@ func (c *targetChooser) offer() {
 			names[i] = fmt.Sprintf("%s (%d)", choice.Name, i+1)
 		}
 	}
-	c.choice.Offer(append(append(names, actions...), addServer), c.indexOf(c.current()))
+	c.choice.Offer(slices.Concat(names, actions, []string{addServer}), c.indexOf(c.current()))
 }

@@ -119,7 +119,7 @@ func TestResults(t *testing.T) {
 		var out bytes.Buffer
 		must(path, must(result.Load(path))(t).Encode(&out))(t)
 		old, saved := decode(t, json.Unmarshal, data), decode(t, json.Unmarshal, out.Bytes())
-		for _, key := range strings.Fields("source device title warnings fallback wall_us walls_ns gpu_info clock scope timeline") {
+		for key := range strings.FieldsSeq("source device title warnings fallback wall_us walls_ns gpu_info clock scope timeline") {
 			assertHolds(t, key, old[key], saved[key])
 		}
 		if text, ok := old["workload"].(string); ok {
