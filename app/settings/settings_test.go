@@ -52,7 +52,7 @@ func TestAnUnreadableFileIsExplainedAndKept(t *testing.T) {
 
 func TestServersAsPeopleWriteThem(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "settings.toml")
-	text := "[[server]]\r\nhost = ' ssh:me@2001:db8::1 '\r\nlaunch = '''\r\nsrun \\\r\n--gres=gpu:1\r\n'''\r\n"
+	text := "[[server]]\r\nhost = ' ssh:me@2001:db8::1 '\r\nlaunch = '''\r\nsrun\u00a0\\\r\n--gres=gpu:1\r\n'''\r\n"
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -51,7 +51,8 @@ func NewServer(host, launch string) (s Server, err error) {
 	if s.Host, err = ParseHost(host); err != nil {
 		return Server{}, err
 	}
-	s.Launch = strings.TrimSpace(strings.NewReplacer("\\\r\n", " ", "\\\n", " ", "\t", " ").Replace(launch))
+	// A command pasted from a cluster's manual may have continued lines and no-break spaces.
+	s.Launch = strings.TrimSpace(strings.NewReplacer("\\\r\n", " ", "\\\n", " ", "\t", " ", "\u00a0", " ").Replace(launch))
 	if strings.ContainsFunc(s.Launch, unicode.IsControl) {
 		return Server{}, errors.New("the launch command must be one line: join its commands with &&")
 	}
