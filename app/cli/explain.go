@@ -35,12 +35,15 @@ func (c *explainCommand) Run(s *session) error {
 	} else if c.List {
 		return c.deliver(s, choicesAnswer(r.Timeline))
 	}
-	if r, err = c.narrow(r); err != nil {
-		return err
-	}
-	if r.Source().Origin == timeline.Imported {
+	switch {
+	case r.Source().Origin == timeline.Imported:
+		if r, err = c.narrow(r); err != nil {
+			return err
+		}
 		return c.explainTrace(s, r, workloads)
-	} else if len(workloads) > 0 || c.Simulator != "" {
+	case c.scopeFlags != scopeFlags{}:
+		return errors.New("--range, --thread and --device are for traces, and this is a saved run")
+	case len(workloads) > 0 || c.Simulator != "":
 		return errors.New("only a trace can be made into a workload: open a saved run in the window to get its own")
 	}
 	return c.deliver(s, resultAnswer(r))

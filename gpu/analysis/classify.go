@@ -170,8 +170,8 @@ func (c *classifier) awaitStaging(index int32) {
 func (c *classifier) finishCopy(index int32) {
 	call := &c.timeline.Calls[index]
 	plausible := copyOverhead
-	if own := c.ownTransfer(index); own != nil {
-		first := &c.timeline.Activities[c.issued[index].first]
+	if issued := c.issued[index]; issued.last != timeline.None { // ROCm does some copies with a kernel
+		first, own := &c.timeline.Activities[issued.first], &c.timeline.Activities[issued.last]
 		c.bridge(min(first.Start, call.End), c.leadIn(own), Copy, own)
 		c.extend(min(own.End, call.End), Copy)
 		plausible += time.Duration(float64(own.Bytes) / slowestFaulting)

@@ -43,6 +43,7 @@ type sequence struct {
 	lastStall    int32
 	pausedBefore time.Duration // the scope's pauses before that stall
 	unexplained  time.Duration // in that stall
+	ahead        time.Duration // the host's lead, had the same step's stalls before it not happened
 	afterKernel  bool          // launched since the last copy
 }
 
@@ -52,6 +53,10 @@ func (e *evidence) noteCall(index int32, cpu CPU, order *sequence) {
 	facts := &e.facts[e.row[call.Step]]
 	if isStall(call, cpu) {
 		e.closeBubble(order, call.Start)
+		// In a trace one site is often several lines, and a fix to it removes all their stalls.
+		if !e.traced() || order.lastStall == timeline.None || e.timeline.Calls[order.lastStall].Step != call.Step {
+			order.ahead = 0
+		}
 		order.lastStall, order.unexplained = index, e.blameless(cpu)
 		if facts.stalls == 0 || call.Duration() > e.timeline.Calls[facts.longest].Duration() {
 			facts.longest = index
@@ -150,9 +155,12 @@ func (e *evidence) closeBubble(order *sequence, until time.Duration) {
 	}
 	call := &e.timeline.Calls[order.lastStall]
 	start := max(call.Start, e.Scope.Start)
-	idle := min(e.device.either.absent(start, until)-paused, call.End-start)
+	idle := e.device.either.absent(start, until) - paused
 	if order.unexplained > 0 {
 		idle = max(idle-order.unexplained, 0)
 	}
+	order.ahead += max(call.End-start-order.unexplained, 0)
+	idle = min(idle, order.ahead)
+	order.ahead -= idle
 	e.facts[e.row[call.Step]].bubble += idle
 }

@@ -7,6 +7,7 @@ import (
 
 	"syncscope/gpu/trace"
 	"syncscope/gpu/trace/standin"
+	"syncscope/gpu/workload"
 )
 
 // openAnything holds any file to this: an error, or a result whose bars add up.
@@ -21,8 +22,10 @@ func openAnything(t *testing.T, content []byte) {
 		if b := scoped.Breakdown; b.CPU.Total() != b.Wall || min(b.CPU.Wait, b.CPU.Copy, b.CPU.Launch, b.CPU.Work, b.CPU.Unexplained, b.GPU.Idle) < 0 {
 			t.Errorf("%s: %+v does not add up to %v", chosen.Name, b.CPU, b.Wall)
 		}
-		if s, err := standin.Make(scoped); err == nil && s.Workload.Validate() != nil {
-			t.Error(s.Workload.Validate())
+		if s, err := standin.Make(scoped); err == nil {
+			if _, err := workload.Parse(must(s.Workload.MarshalText())); err != nil {
+				t.Errorf("the workload made from %s does not open: %v", chosen.Name, err)
+			}
 		}
 	}
 }

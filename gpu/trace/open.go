@@ -154,4 +154,3 @@ func title(path string) string {
 	}
 	return "PyTorch trace"
 }
-

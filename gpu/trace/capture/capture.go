@@ -14,7 +14,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode/utf8"
+	"unicode"
 
 	"syncscope/gpu/timeline"
 	"syncscope/gpu/units"
@@ -27,7 +27,7 @@ const (
 	MaxThreads = 10_000
 	MaxStreams = 4096
 
-	longestName = 500 // bytes kept of a name; templated kernels reach thousands
+	longestName = 400 // bytes kept of a name; templated kernels reach thousands
 )
 
 // ErrTooManyEvents refuses a trace beyond MaxEvents.
@@ -149,14 +149,20 @@ func New() *Capture {
 	return c
 }
 
-// Name returns the index of a name; that of "" is 0.
+// Name returns the index of a name, made one line of valid text. That of "" is 0.
 func (c *Capture) Name(text string) int32 {
 	if len(text) > longestName {
 		text = strings.ToValidUTF8(text[:longestName], "") + "…"
-	} else if !utf8.ValidString(text) {
-		text = strings.ToValidUTF8(text, "\uFFFD")
 	}
-	return c.names.add(text)
+	if at, known := c.names.index[text]; known {
+		return at
+	}
+	return c.names.add(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, strings.ToValidUTF8(text, "?")))
 }
 
 // Thread returns the index of a thread.
@@ -165,8 +171,8 @@ func (c *Capture) Thread(id ThreadID) int32 { return c.threads.add(id) }
 // Stream returns the index of a stream.
 func (c *Capture) Stream(id StreamID) int32 { return c.streams.add(id) }
 
-// DescribeStream records a stream's kind.
-func (c *Capture) DescribeStream(id StreamID, kind StreamKind) { c.kinds[id] = kind }
+// DescribeStream records a stream's kind. The legacy stream stays so, though it is blocking too.
+func (c *Capture) DescribeStream(id StreamID, kind StreamKind) { c.kinds[id] = max(c.kinds[id], kind) }
 
 // CheckLimits returns an error once the capture has outgrown a limit.
 func (c *Capture) CheckLimits() error {

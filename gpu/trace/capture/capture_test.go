@@ -186,6 +186,28 @@ func TestOverheadIsNoWait(t *testing.T) {
 	}
 }
 
+func TestSavingsComeFromIdleTime(t *testing.T) {
+	b, _ := analyse(t, func(s *script) {
+		s.launch("a", 7, 0, 5000)
+		s.call("cudaMemcpy", 20, 5010).downloads(7, 5002, timeline.Pageable)
+		s.call("cudaMemcpy", 5012, 5020).downloads(7, 5015, timeline.Pageable)
+		s.launch("a", 7, 7000, 12000)
+	})
+	// The GPU idles for 2 ms after the second copy, which the first one's wait had made late.
+	if f := b.Findings[0]; f.ID != analysis.HiddenWait || f.Saving != 2006*us {
+		t.Errorf("%+v", f)
+	}
+}
+
+func TestACopyDoneByAKernelIsNotUnexplained(t *testing.T) {
+	b, _ := analyse(t, func(s *script) {
+		s.call("hipMemcpyWithStream", 0, 5010).runs("CopyHostToDevice", 7, 20, 5000)
+	})
+	if b.CPU.Copy != 5010*us {
+		t.Errorf("%+v", b.CPU)
+	}
+}
+
 func TestRecordsWithNoTimeAreLeftOut(t *testing.T) {
 	const epoch = 1_700_000_000_000_000
 	b, warnings := analyse(t, func(s *script) {

@@ -93,6 +93,11 @@ func (l *linker) explainedUntil() time.Duration {
 // wakeUp is how long after the awaited work a call may return; a sleeping thread is slow to.
 func (l *linker) wakeUp() time.Duration { return handover + min(l.call.length()/50, slowCall) }
 
+// deadline is when awaited work must have ended by the device's clock, which drifts in old traces.
+func (l *linker) deadline() time.Duration {
+	return l.call.End + skew + min(l.call.length()/50, slowCall)
+}
+
 // guessing is false where the process has one stream, so there is nothing else to have waited for.
 func (l *linker) guessing() bool {
 	count := 0
@@ -122,7 +127,7 @@ func (l *linker) linkLikelyStream() {
 	}
 	best, within := int32(none), l.wakeUp()
 	for stream := range l.streamsOf(l.call) {
-		if last := l.tail(stream); last != none && l.Work[last].End <= l.call.End+skew {
+		if last := l.tail(stream); last != none && l.Work[last].End <= l.deadline() {
 			if miss := (l.call.End - l.Work[last].End).Abs(); miss <= within {
 				best, within = last, miss
 			}
@@ -132,7 +137,7 @@ func (l *linker) linkLikelyStream() {
 		if wait, found := l.lastWait(l.current, Span{0, l.call.Start}); found {
 			best = l.releaser(l.call, none, wait, l.call.End, l.wakeUp())
 		}
-		if last := l.tail(l.current); best == none && last != none && l.Work[last].End <= l.call.End+skew {
+		if last := l.tail(l.current); best == none && last != none && l.Work[last].End <= l.deadline() {
 			best = last
 		}
 	}
@@ -160,7 +165,7 @@ func (l *linker) linkDevice() {
 	chosen, latest := int64(0), time.Duration(-1)
 	for device, end := range ends {
 		// A device sync must have waited, whatever the clocks say; a free of nothing need not.
-		possible := end <= l.call.End+skew || (len(ends) == 1 && l.call.api == apiDeviceSync)
+		possible := end <= l.deadline() || (len(ends) == 1 && l.call.api == apiDeviceSync)
 		if possible && (end > latest || (end == latest && device < chosen)) {
 			chosen, latest = device, end
 		}

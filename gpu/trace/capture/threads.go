@@ -13,7 +13,7 @@ func (b *builder) isAutograd(thread int32) bool {
 			count++
 		}
 	}
-	return count > len(b.byThread[thread])/10*9
+	return 4*count > 3*len(b.byThread[thread])
 }
 
 // listThreads names the threads that made calls: in each process, the one that ran the loop comes first.

@@ -71,7 +71,7 @@ type collector struct {
 	lastThread []byte
 	thread     int32
 	recognized bool
-	annotated  bool
+	annotated  bool // the profiler is new enough to give annotations their own category
 	rocm       bool
 }
 
@@ -105,6 +105,7 @@ func (c *collector) add(e *event) bool {
 		c.addRegion(e, span, means)
 		c.annotated = c.annotated || kind == annotation
 	case apiCall:
+		c.annotated = c.annotated || string(e.category) == "cuda_runtime"
 		c.Calls = append(c.Calls, capture.Call{Span: span, Correlation: correlation(e.correlation), Thread: c.threadOf(e), Name: means.name})
 	case kernel, transfer, memset:
 		size, _ := integer(e.bytes)

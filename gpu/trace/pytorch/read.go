@@ -24,6 +24,9 @@ const MaxItemBytes = 64 << 20
 
 const windowBytes = 256 << 10 // stays in the processor's cache
 
+// lostBlock is what a crash leaves in a file. Inside a name it would else pass, and swallow events.
+const lostBlock = "\x00\x00\x00\x00\x00\x00\x00\x00"
+
 var (
 	errNoEvents  = errors.New(`this JSON file is not a PyTorch profiler trace: it has no "traceEvents". Write one with prof.export_chrome_trace("trace.json")`)
 	errNotTorch  = errors.New("this JSON file holds no events of PyTorch's profiler: it is empty, or another program wrote it. Record one with torch.profiler.profile")
@@ -122,7 +125,9 @@ func (r *reader) refill() {
 		}
 	}
 	r.passed, r.window, r.at = r.passed+int64(r.at), buffer[:filled], 0
-	if r.err == nil {
+	if hole := bytes.Index(r.window, []byte(lostBlock)); hole >= 0 {
+		r.err = r.damagedAt(hole)
+	} else if r.err == nil {
 		r.err = r.CheckLimits()
 	}
 }
@@ -163,12 +168,12 @@ func (r *reader) readHeader() (hasEvents bool) {
 // readDevices does without names that it cannot read: they are only a caption.
 func (r *reader) readDevices(value []byte) {
 	var devices []struct {
-		ID   int64
+		ID   json.Number
 		Name string
 	}
 	if json.Unmarshal(value, &devices) == nil {
 		for _, device := range devices {
-			r.DeviceNames[device.ID] = device.Name
+			r.DeviceNames[identifier([]byte(device.ID))] = device.Name
 		}
 	}
 }

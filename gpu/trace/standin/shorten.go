@@ -77,15 +77,17 @@ func alike(a, b *item) bool {
 // pass. What follows the loop runs in the last iteration only.
 func fold(items []item) (folded []item, iterations int) {
 	const fewestPasses, longestPass, longestTail = 4, 2000, 4
-	for period := 1; period <= min(len(items)/fewestPasses, longestPass); period++ {
+	shortest := 1 + slices.IndexFunc(items, func(i item) bool { return i.Op != workload.Kernel })
+	effort := 20 * len(items) // a near-loop would else be compared again for every multiple of its length
+	for period := max(shortest, 1); period <= min(len(items)/fewestPasses, longestPass) && effort > 0; period++ {
 		length := period
 		for length < len(items) && alike(&items[length], &items[length-period]) {
 			length++
 		}
 		passes := length / period
+		effort -= length - period
 		tail := items[passes*period:]
-		if passes < fewestPasses || len(tail) > longestTail ||
-			!slices.ContainsFunc(items[:period], func(i item) bool { return i.Op != workload.Kernel }) {
+		if passes < fewestPasses || len(tail) > longestTail {
 			continue
 		}
 		for i := range period {

@@ -26,6 +26,9 @@ import (
 // tolerance is how far the simulated total may be from the trace's for the two to count as alike.
 const tolerance = 0.1
 
+// ErrNoWork refuses a scope that has nothing to make a workload from.
+var ErrNoWork = errors.New("this thread gives the GPU no work in this range")
+
 // StandIn is a workload made from a trace, and how well it stands for it.
 type StandIn struct {
 	Workload  workload.Workload
@@ -54,7 +57,7 @@ func Make(r *result.Result) (*StandIn, error) {
 	scope.Start, scope.End = s.Range.Start, s.Range.End
 	c := newConverter(r.Analysis, scope, on)
 	if c.convert(); !slices.ContainsFunc(c.items, func(i item) bool { return len(i.work) > 0 }) {
-		return nil, errors.New("this thread gives the GPU no work in this range, so there is nothing to make a workload from")
+		return nil, ErrNoWork
 	}
 	s.Traced, s.Workload, s.unexplained = c.done-scope.Start, c.workload(), c.unexplained
 	s.Workload.Name = r.Title + ", " + s.Range.Name
