@@ -86,8 +86,10 @@ func (s *lessonsScreen) sizing() widgets.Sizing {
 		return widgets.Sizing{Narrowest: 1060, Widest: 1400}
 	case s.searching():
 		return widgets.Sizing{Narrowest: 900, Widest: 900}
-	case s.open != nil && s.open.deck.Stage() == deck.StepThrough: // one size for all the steps
-		return widgets.Sizing{Narrowest: 870, Widest: 1100}
+	case s.open != nil && s.open.deck.Stage() == deck.StepThrough:
+		return widgets.Sizing{Narrowest: 870, Widest: 1100} // the queues need the width
+	case s.open != nil && s.open.deck.Stage() == deck.Predict:
+		return widgets.Sizing{Narrowest: 750, Widest: 1100}
 	}
 	return widgets.Sizing{Narrowest: 800, Widest: 1100}
 }

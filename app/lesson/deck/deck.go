@@ -49,11 +49,11 @@ func (s Source) Name() string {
 	return [...]string{"Your run on ", "Recorded on ", "Simulated "}[s.Kind] + s.Main.Source().Device
 }
 
-func (s Source) badge() chart.Figure {
+func (s Source) badge(notes ...string) chart.Figure {
 	if s.Kind == Recorded {
-		return chart.Badge(s.Main.Source(), "recorded earlier")
+		notes = append([]string{"recorded earlier"}, notes...)
 	}
-	return chart.Badge(s.Main.Source())
+	return chart.Badge(s.Main.Source(), notes...)
 }
 
 const noChoice = -1

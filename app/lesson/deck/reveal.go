@@ -3,6 +3,7 @@ package deck
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"syncscope/gpu/analysis"
 	"syncscope/gpu/timeline"
@@ -47,15 +48,23 @@ func iterationBars(shown []Source) chart.Figure {
 
 // readingAid heads off two misreadings: that the bars are a timeline, and that the code holds the final wait.
 func readingAid(b *analysis.Breakdown) string {
-	const noticeable = 0.05
 	text := "The bars are sums, not a timeline."
 	if b.IterationCount > 1 {
 		text = "The bars are sums over " + units.Plural(b.IterationCount, "iteration") + ", not a timeline."
 	}
-	if last := b.Steps[len(b.Steps)-1]; last.Added && units.Ratio(last.CPU.Wait, b.Wall) > noticeable {
-		text += " " + units.Duration(last.CPU.Wait) + " of the sync wait comes after the last line, while the GPU finishes."
+	if wait := finalWait(b); wait > 0 {
+		text += " " + units.Duration(wait) + " of the sync wait comes after the last line, while the GPU finishes."
 	}
 	return text
+}
+
+// finalWait is the wait that ends a run whose code does not wait, if it is long enough to see.
+func finalWait(b *analysis.Breakdown) time.Duration {
+	const noticeable = 0.05
+	if last := b.Steps[len(b.Steps)-1]; last.Added && units.Ratio(last.CPU.Wait, b.Wall) > noticeable {
+		return last.CPU.Wait
+	}
+	return 0
 }
 
 // dataCheck says what a real GPU showed of the data that races with a copy.

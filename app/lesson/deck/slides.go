@@ -116,7 +116,11 @@ func (d *Deck) Comparison() experiment.Comparison {
 
 func (d *Deck) compare() chart.Figure {
 	source := d.Source()
-	return chart.Stack(6, chart.Prose(chart.Plain, d.Lesson.Fix.Text.Fill(source.Runs)), d.doubts(), source.badge(), chart.Comparison(d.Comparison()))
+	badge := source.badge()
+	if finalWait(source.Main.Breakdown)+finalWait(source.Fixed.Breakdown) > 0 {
+		badge = source.badge("sync wait includes the GPU finishing")
+	}
+	return chart.Stack(6, chart.Prose(chart.Plain, d.Lesson.Fix.Text.Fill(source.Runs)), d.doubts(), badge, chart.Comparison(d.Comparison()))
 }
 
 func (d *Deck) takeaway() chart.Figure {
@@ -124,7 +128,7 @@ func (d *Deck) takeaway() chart.Figure {
 	return chart.Stack(18,
 		chart.Boxed(chart.Chosen, chart.NoIndex, chart.Pad(10, chart.Prose(chart.Maxim, d.Lesson.Takeaway.Fill(source.Runs)))),
 		chart.Columns(0.5,
-			chart.Stack(10, chart.Prose(chart.Plain, p.Question), d.verdict(), chart.Prose(chart.Plain, "Total time with the change: "+d.Comparison().Total.String()), source.badge()),
+			chart.Stack(10, chart.Prose(chart.Plain, p.Question), d.verdict(), chart.Prose(chart.Plain, "Total time: "+d.Comparison().Total.String()), source.badge()),
 			listing(d.Lesson.Fix.Title, d.Lesson.Fix.Code).Figure()))
 }
 
