@@ -112,6 +112,9 @@ func TestMyNumbersBecomeAWorkload(t *testing.T) {
 		t.Errorf("copied:\n%s", copied)
 	}
 	s.press("Open as a workload")
+	if s.Canvas().Focused() != nil {
+		t.Error("a field that is no longer on show still takes the keys")
+	}
 	if steps := s.shown().Workload.Steps; s.screen() != screen(s.workbench) || len(steps) != 2 || steps[1].Size.Bytes != 1<<30 {
 		t.Errorf("opened %+v", steps)
 	}

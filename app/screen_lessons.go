@@ -75,8 +75,10 @@ func (s *lessonsScreen) offerExport(d *deck.Deck) {
 
 // show brings the screen in line with a change of place.
 func (s *lessonsScreen) show() {
-	s.window.tips.Dismiss()
-	s.window.Canvas().Unfocus() // the keys are the slide's
+	if s.window.screen() == screen(s) { // a run can end while another screen is in use
+		s.window.tips.Dismiss()
+		s.window.Canvas().Unfocus() // the keys are the slide's
+	}
 	if s.open != nil {
 		s.offerExport(s.open.deck)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 
 	"syncscope/gpu/estimate"
 	"syncscope/widgets"
@@ -62,7 +63,7 @@ func (s *numbersScreen) advice() fyne.CanvasObject {
 	for _, assumption := range estimate.Assumptions() {
 		advice.Add(widgets.NewParagraph(widgets.Muted, assumption))
 	}
-	return widgets.Row(0, 0, widgets.Column(0, advice), widgets.Gap(20, 0))
+	return container.New(layout.NewCustomPaddedLayout(0, 0, 0, 20), advice)
 }
 
 func (s *numbersScreen) content() fyne.CanvasObject { return s.layout }

@@ -79,6 +79,9 @@ func (w *window) start(file string) {
 
 func (w *window) showScreen() {
 	w.lessons.present(false)
+	if w.Canvas().Focused() != fyne.Focusable(w.toolbar.tabs) {
+		w.Canvas().Unfocus() // or a field of the last screen would go on taking the keys
+	}
 	w.tips.Dismiss()
 	widgets.Fill(w.stage, w.screen().content())
 	w.bindKeys()
