@@ -11,7 +11,7 @@ type Effects struct {
 func EffectsTable(rows []Effects) Figure {
 	return func(c Canvas) float64 {
 		const launchesWidth, copiesWidth, blocksWidth, headerHeight = 92, 124, 70, 24
-		launches := min(c.Width*0.36, 340)
+		launches := min(c.Width*0.38, 340)
 		copies := launches + launchesWidth
 		blocks := copies + copiesWidth
 		notes := blocks + blocksWidth
