@@ -101,14 +101,32 @@ func (k CallKind) String() string     { return callKindNames[k] }
 func (k ActivityKind) String() string { return activityKindNames[k] }
 func (m Memory) String() string       { return memoryNames[m] }
 
-func (k CallKind) MarshalText() ([]byte, error)     { return []byte(k.String()), nil }
-func (r Returns) MarshalText() ([]byte, error)      { return []byte(returnsNames[r]), nil }
-func (d DataCheck) MarshalText() ([]byte, error)    { return []byte(dataCheckNames[d]), nil }
-func (k ActivityKind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
-func (m Memory) MarshalText() ([]byte, error)       { return []byte(m.String()), nil }
+// MarshalText writes the name.
+func (k CallKind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
-func (k *CallKind) UnmarshalText(b []byte) error     { return unmarshalName(k, callKindNames, b) }
-func (r *Returns) UnmarshalText(b []byte) error      { return unmarshalName(r, returnsNames, b) }
-func (d *DataCheck) UnmarshalText(b []byte) error    { return unmarshalName(d, dataCheckNames, b) }
+// MarshalText writes the name.
+func (r Returns) MarshalText() ([]byte, error) { return []byte(returnsNames[r]), nil }
+
+// MarshalText writes the name.
+func (d DataCheck) MarshalText() ([]byte, error) { return []byte(dataCheckNames[d]), nil }
+
+// MarshalText writes the name.
+func (k ActivityKind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
+// MarshalText writes the name.
+func (m Memory) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
+
+// UnmarshalText reads the name.
+func (k *CallKind) UnmarshalText(b []byte) error { return unmarshalName(k, callKindNames, b) }
+
+// UnmarshalText reads the name.
+func (r *Returns) UnmarshalText(b []byte) error { return unmarshalName(r, returnsNames, b) }
+
+// UnmarshalText reads the name.
+func (d *DataCheck) UnmarshalText(b []byte) error { return unmarshalName(d, dataCheckNames, b) }
+
+// UnmarshalText reads the name.
 func (k *ActivityKind) UnmarshalText(b []byte) error { return unmarshalName(k, activityKindNames, b) }
-func (m *Memory) UnmarshalText(b []byte) error       { return unmarshalName(m, memoryNames, b) }
+
+// UnmarshalText reads the name.
+func (m *Memory) UnmarshalText(b []byte) error { return unmarshalName(m, memoryNames, b) }

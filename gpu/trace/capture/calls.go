@@ -32,14 +32,12 @@ type call struct {
 
 // pairCalls keeps the calls that matter, makes them disjoint, and finds their work.
 func (b *builder) pairCalls() {
-	leaders := make(map[Correlation]int32, len(b.Work)) // the first Work of each
-	for i := len(b.Work) - 1; i >= 0; i-- {
-		leaders[b.Work[i].Correlation] = int32(i)
+	leaders, syncs := correlationIndex{}, correlationIndex{} // the first Work, and the Sync, of each
+	for i := range int32(len(b.Work)) {
+		leaders.keepFirst(b.Work[i].Correlation, i)
 	}
-	delete(leaders, 0)
-	syncs := make(map[Correlation]int32, len(b.Syncs))
-	for i, sync := range b.Syncs {
-		syncs[sync.Correlation] = int32(i)
+	for i := range int32(len(b.Syncs)) {
+		syncs.keepFirst(b.Syncs[i].Correlation, i)
 	}
 
 	b.issuer = slices.Repeat([]int32{none}, len(b.Work))
@@ -48,9 +46,9 @@ func (b *builder) pairCalls() {
 	b.calls = make([]call, 0, len(b.Calls))
 	for _, raw := range b.Calls {
 		at := b.addCall(raw, apis[raw.Name])
-		if leader, issues := leaders[raw.Correlation]; issues {
+		if leader, issues := leaders.find(raw.Correlation); issues {
 			b.issuer[leader] = at
-		} else if sync, known := syncs[raw.Correlation]; known && raw.Correlation != 0 {
+		} else if sync, known := syncs.find(raw.Correlation); known {
 			b.calls[at].sync = sync
 		} else if apis[raw.Name] == apiRecord {
 			b.recorded[raw.Correlation] = raw.Start
@@ -58,7 +56,7 @@ func (b *builder) pairCalls() {
 	}
 	b.Calls = nil
 	for i := range int32(len(b.Work)) {
-		if leader, known := leaders[b.Work[i].Correlation]; known && b.issuer[leader] != none {
+		if leader, known := leaders.find(b.Work[i].Correlation); known && b.issuer[leader] != none {
 			b.issuer[i] = b.issuer[leader]
 			b.calls[b.issuer[i]].issue(i, b.Work[i].Kind)
 		}
@@ -67,7 +65,7 @@ func (b *builder) pairCalls() {
 }
 
 // selectCalls drops quick queries, sorts the rest, and returns the meaning of each name.
-func (b *builder) selectCalls(issuing map[Correlation]int32) []api {
+func (b *builder) selectCalls(issuing correlationIndex) []api {
 	apis, known := make([]api, len(b.names.rows)), make([]bool, len(b.names.rows))
 	b.Calls = slices.DeleteFunc(b.Calls, func(c Call) bool {
 		if !known[c.Name] {
@@ -76,7 +74,7 @@ func (b *builder) selectCalls(issuing map[Correlation]int32) []api {
 		if apis[c.Name] > apiSetup || c.length() >= slowCall {
 			return false
 		}
-		_, issues := issuing[c.Correlation]
+		_, issues := issuing.find(c.Correlation)
 		return !issues
 	})
 	slices.SortFunc(b.Calls, func(x, y Call) int {

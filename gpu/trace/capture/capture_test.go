@@ -45,8 +45,9 @@ func (s *script) launch(name string, stream int64, at, end int) {
 	s.call("cudaLaunchKernel", at, at+5).runs(name, stream, at+10, end)
 }
 
-func (s *script) downloads(stream int64, start int, memory timeline.Memory) {
-	s.Work = append(s.Work, capture.Work{Span: span(start, start+2), Correlation: s.last, Stream: s.stream(stream), Bytes: 4, Kind: timeline.Download, Memory: memory})
+// downloads copies on stream 7.
+func (s *script) downloads(start int, memory timeline.Memory) {
+	s.Work = append(s.Work, capture.Work{Span: span(start, start+2), Correlation: s.last, Stream: s.stream(7), Bytes: 4, Kind: timeline.Download, Memory: memory})
 }
 
 func (s *script) record(stream, eventStream int64, event capture.Correlation) {
@@ -88,24 +89,24 @@ func TestWhatAStallWaitedFor(t *testing.T) {
 			event := s.call("cudaEventRecord", 10, 11).last
 			s.call("cudaLaunchKernel", 20, 25).runs("later", 8, 1001, 1003)
 			s.call("cudaStreamWaitEvent", 30, 31).record(7, 8, event)
-			s.call("cudaMemcpy", 40, 1020).downloads(7, 1005, timeline.Pageable)
+			s.call("cudaMemcpy", 40, 1020).downloads(1005, timeline.Pageable)
 		}},
 		"an unrecorded event wait, through two streams": {"a? b?", func(s *script) {
 			s.launch("a", 8, 0, 500)
 			s.call("cudaStreamWaitEvent", 10, 11)
 			s.call("cudaLaunchKernel", 20, 25).runs("b", 9, 505, 1000)
 			s.call("cudaStreamWaitEvent", 30, 31)
-			s.call("cudaMemcpy", 40, 1020).downloads(7, 1005, timeline.Pageable)
+			s.call("cudaMemcpy", 40, 1020).downloads(1005, timeline.Pageable)
 		}},
 		"timing alone is no dependency": {"", func(s *script) {
 			s.launch("a", 8, 0, 1000)
-			s.call("cudaMemcpy", 40, 1020).downloads(7, 1005, timeline.Pageable)
+			s.call("cudaMemcpy", 40, 1020).downloads(1005, timeline.Pageable)
 		}},
 		"the legacy stream is behind a blocking one": {"a", func(s *script) {
 			s.DescribeStream(capture.StreamID{Stream: 7}, capture.Legacy)
 			s.DescribeStream(capture.StreamID{Stream: 8}, capture.Blocking)
 			s.launch("a", 8, 0, 1000)
-			s.call("cudaMemcpy", 40, 1020).downloads(7, 1005, timeline.Pageable)
+			s.call("cudaMemcpy", 40, 1020).downloads(1005, timeline.Pageable)
 		}},
 		"a stream sync takes the stream that ran dry": {"a?", func(s *script) {
 			s.launch("a", 8, 0, 1000)
@@ -161,7 +162,7 @@ func TestACopyAndItsSyncAreOneCall(t *testing.T) {
 	for gap, want := range map[int]string{2: "cudaMemcpyAsync", 300: "cudaStreamSynchronize"} {
 		b, _ := analyse(t, func(s *script) {
 			s.launch("a", 7, 0, 1000)
-			s.call("cudaMemcpyAsync", 20, 25).downloads(7, 1002, timeline.Pinned)
+			s.call("cudaMemcpyAsync", 20, 25).downloads(1002, timeline.Pinned)
 			s.call("cudaStreamSynchronize", 25+gap, 1010)
 		})
 		if len(b.Stalls) != 1 || b.Stalls[0].Label != want {
@@ -189,8 +190,8 @@ func TestOverheadIsNoWait(t *testing.T) {
 func TestSavingsComeFromIdleTime(t *testing.T) {
 	b, _ := analyse(t, func(s *script) {
 		s.launch("a", 7, 0, 5000)
-		s.call("cudaMemcpy", 20, 5010).downloads(7, 5002, timeline.Pageable)
-		s.call("cudaMemcpy", 5012, 5020).downloads(7, 5015, timeline.Pageable)
+		s.call("cudaMemcpy", 20, 5010).downloads(5002, timeline.Pageable)
+		s.call("cudaMemcpy", 5012, 5020).downloads(5015, timeline.Pageable)
 		s.launch("a", 7, 7000, 12000)
 	})
 	// The GPU idles for 2 ms after the second copy, which the first one's wait had made late.

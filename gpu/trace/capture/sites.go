@@ -87,26 +87,27 @@ func (b *builder) nameCalls() {
 			unnumbered[b.Name(r.Name)] = b.Name(strings.TrimRight(r.Name, "0123456789 _#:=-"))
 		}
 	}
-	for from, to := 0, 0; from < len(b.calls); from = to {
-		c := &b.calls[from]
-		for to = from + 1; c.op != none && to < len(b.calls) && b.calls[to].op == c.op; {
+	for from := 0; from < len(b.calls); {
+		c, to := &b.calls[from], from+1
+		for c.op != none && to < len(b.calls) && b.calls[to].op == c.op {
 			to++
 		}
 		annotation := cmp.Or(unnumbered[c.annotation], c.annotation)
 		at := place{label: c.Name, site: cmp.Or(c.site, annotation), moves: b.direction(b.calls[from:to])}
-		if c.op != none {
+		switch {
+		case c.op != none:
 			at.label = b.Regions[c.op].Name
-		} else if annotation != 0 && !mixed[c.annotation] {
+		case annotation != 0 && !mixed[c.annotation]:
 			at.label, at.site = annotation, c.site
-		} else if c.first != none && c.first == c.last && b.Work[c.first].Kind == timeline.Kernel && b.Work[c.first].Name != 0 {
+		case c.first != none && c.first == c.last && b.Work[c.first].Kind == timeline.Kernel && b.Work[c.first].Name != 0:
 			kernel := b.Work[c.first].Name
 			if launches[kernel] == 0 {
 				launches[kernel] = b.Name(launchLabel(b.text(kernel)))
 			}
 			at.label = launches[kernel]
 		}
-		for i, index := from, b.places.add(at); i < to; i++ {
-			b.calls[i].place = index
+		for index := b.places.add(at); from < to; from++ {
+			b.calls[from].place = index
 		}
 	}
 	b.nameProfilerSync()

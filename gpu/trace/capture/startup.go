@@ -27,7 +27,7 @@ func (b *builder) findStartup() {
 	}
 	for _, calls := range b.byThread {
 		beforeDebut := false
-		for i := len(calls) - 1; i >= 0; i-- {
+		for i := range slices.Backward(calls) {
 			c := &calls[i]
 			if c.api == apiLaunch && c.first != none && b.Work[c.first].Kind == timeline.Kernel {
 				beforeDebut = debut[c.first]
