@@ -72,7 +72,7 @@ type option[T comparable] struct {
 func chooser[T comparable](d *exportDialog, label string, current T, choose func(T), options ...option[T]) fyne.CanvasObject {
 	list := widgets.NewChoice(func(index int) {
 		choose(options[index].value)
-		d.window.Canvas().Focus(d.primary) // a list would keep Enter and Escape to itself
+		d.window.Canvas().Focus(d.primary) // a list would keep Enter to itself
 		d.refresh()
 	})
 	labels := make([]string, len(options))

@@ -38,6 +38,15 @@ func (c *Choice) Offer(options []string, selected int) {
 	}
 }
 
+// TypedKey leaves Escape to the window, which a list would otherwise swallow.
+func (c *Choice) TypedKey(event *fyne.KeyEvent) {
+	if event.Name == fyne.KeyEscape {
+		passKey(c, event)
+		return
+	}
+	c.Select.TypedKey(event)
+}
+
 // CreateRenderer implements fyne.Widget.
 func (c *Choice) CreateRenderer() fyne.WidgetRenderer {
 	return newOutlined(c.Select.CreateRenderer(), theme.ColorNameInputBorder)

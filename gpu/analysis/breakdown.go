@@ -13,6 +13,10 @@ type Breakdown struct {
 	GPU     GPU           // adds up to Wall
 	Outside time.Duration // Wall less the Host time of every timed step
 
+	// CopyIsBound says that the GPU's copy time is an upper bound: a pageable
+	// transfer was measured, which cannot be told from the staging around it.
+	CopyIsBound bool
+
 	Steps          []StepTime  // sums over iterations; for a trace, only those in the scope
 	Iterations     []Iteration // the first MaxIterations
 	IterationCount int

@@ -53,8 +53,8 @@ func (e *evidence) noteCall(index int32, cpu CPU, order *sequence) {
 	facts := &e.facts[e.row[call.Step]]
 	if isStall(call, cpu) {
 		e.closeBubble(order, call.Start)
-		// In a trace one site is often several lines, and a fix to it removes all their stalls.
-		if !e.traced() || order.lastStall == timeline.None || e.timeline.Calls[order.lastStall].Step != call.Step {
+		// A fix to a step removes all its stalls.
+		if order.lastStall == timeline.None || e.timeline.Calls[order.lastStall].Step != call.Step {
 			order.ahead = 0
 		}
 		order.lastStall, order.unexplained = index, e.blameless(cpu)
@@ -122,6 +122,7 @@ func (e *evidence) noteCopy(index int32, facts *stepFacts, cpu CPU, order *seque
 		return
 	}
 	facts.direction, facts.memory = own.Kind, own.Memory
+	e.CopyIsBound = e.CopyIsBound || (e.timeline.Source.Origin == timeline.Measured && own.Memory.IsPageable())
 	facts.exposed += max(e.unhidden(call.Start, call.End)-e.blameless(cpu), 0)
 	if call.Returns == timeline.AtOnce {
 		facts.exposed += e.unhidden(max(own.Start, call.End), own.End)

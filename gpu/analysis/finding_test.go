@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"syncscope/gpu/analysis"
+	"syncscope/gpu/timeline"
 	"syncscope/gpu/workload/workloadtest"
 )
 
@@ -148,6 +149,19 @@ func TestWaitingIsNotWaste(t *testing.T) {
 	b = example{"iterations = 3", model, sync, `op = "host", time = "4 ms"`}.breakdown(t)
 	if f := b.Findings[find(b, analysis.ExplicitWait)]; f.Saving.Milliseconds() != 12 {
 		t.Errorf("the sync keeps 12 ms of host work from overlapping, but is said to cost %v", f.Saving)
+	}
+}
+
+func TestOnlyMeasuredPageableCopiesAreBounds(t *testing.T) {
+	for _, row := range []struct {
+		origin timeline.Origin
+		memory string
+		want   bool
+	}{{timeline.Measured, "pageable", true}, {timeline.Measured, "pinned", false}, {timeline.Imported, "pageable", false}} {
+		tl := workloadtest.Simulate(t, workloadtest.Parse(t, "", toCPU+`, memory = "`+row.memory+`"`)).Timeline
+		if tl.Source.Origin = row.origin; analysis.Analyze(tl).CopyIsBound != row.want {
+			t.Errorf("%+v", row)
+		}
 	}
 }
 

@@ -91,7 +91,7 @@ func (c Canvas) partCallouts(cpu, gpu []placed, cpuBottom, gpuBottom float64) []
 	switch {
 	case i >= 0 && j >= 0:
 		onGPU[j].text = fmt.Sprintf("copy: %s on the CPU, %s%s on the GPU", units.Duration(onCPU[i].value),
-			units.Duration(onGPU[j].value), strings.TrimPrefix(onGPU[j].name, onCPU[i].name))
+			onGPU[j].amount(), strings.TrimPrefix(onGPU[j].name, onCPU[i].name))
 		onGPU[j].explain = onCPU[i].explain + " " + onGPU[j].explain
 		onGPU[j].covers = append(onGPU[j].covers, onCPU[i].segment)
 		onCPU = slices.Delete(onCPU, i, i+1)

@@ -59,10 +59,14 @@ func (p Palette) cpuSegments(cpu analysis.CPU, index int, explain func(analysis.
 }
 
 func (p Palette) cpuBar(b *analysis.Breakdown) []segment {
-	return p.cpuSegments(b.CPU, NoIndex, func(part analysis.Part) string {
+	segments := p.cpuSegments(b.CPU, NoIndex, func(part analysis.Part) string {
 		return fmt.Sprintf("The CPU spent %s %s.%s", withShare(b.CPU.Of(part), b), partActivity(part),
 			largestSteps(b, func(s *analysis.StepTime) time.Duration { return s.CPU.Of(part) }))
 	})
+	if b.Startup > b.CPU.Alloc/2 {
+		segments[0].name = "start-up" // allocation comes first
+	}
+	return segments
 }
 
 // aloneSuffix marks kernel and copy time that leaves out their overlap.
@@ -71,6 +75,9 @@ const aloneSuffix = " alone"
 func (p Palette) gpuBar(b *analysis.Breakdown) []segment {
 	kernels := largestSteps(b, func(s *analysis.StepTime) time.Duration { return s.QueuedKernel })
 	copies := largestSteps(b, func(s *analysis.StepTime) time.Duration { return s.Transfer })
+	if b.CopyIsBound {
+		copies += " That is an upper bound: a pageable transfer cannot be timed apart from the CPU's staging."
+	}
 	alone := ""
 	if b.GPU.Both > 0 {
 		alone = aloneSuffix
@@ -80,7 +87,7 @@ func (p Palette) gpuBar(b *analysis.Breakdown) []segment {
 			explain: fmt.Sprintf("The GPU ran kernels%s for %s.%s", alone, withShare(b.GPU.Kernel, b), kernels)},
 		{name: "kernel + copy", value: b.GPU.Both, color: p.Both, index: NoIndex,
 			explain: fmt.Sprintf("Kernels and copies overlapped for %s.", withShare(b.GPU.Both, b))},
-		{name: "copy" + alone, value: b.GPU.Copy, color: p.Copy, index: NoIndex, major: true,
+		{name: "copy" + alone, value: b.GPU.Copy, color: p.Copy, index: NoIndex, major: true, atMost: b.CopyIsBound,
 			explain: fmt.Sprintf("The GPU ran copies%s for %s.%s", alone, withShare(b.GPU.Copy, b), copies)},
 		{name: "idle", value: b.GPU.Idle, color: p.Idle, index: NoIndex,
 			explain: fmt.Sprintf("The GPU ran no kernel or copy for %s.", withShare(b.GPU.Idle, b))},

@@ -24,6 +24,7 @@ type segment struct {
 	explain string
 	index   int
 	major   bool // drawn however thin it is
+	atMost  bool // the value is an upper bound
 	code    bool // the name is the user's, and may be shortened
 }
 
@@ -34,7 +35,14 @@ func (s segment) captionAs(name string) string {
 	if last, _ := utf8.DecodeLastRuneInString(name); unicode.IsDigit(last) {
 		name += ":"
 	}
-	return name + " " + units.Duration(s.value)
+	return name + " " + s.amount()
+}
+
+func (s segment) amount() string {
+	if s.atMost {
+		return "≤ " + units.Duration(s.value)
+	}
+	return units.Duration(s.value)
 }
 
 // placed is a segment with its position along the bar.
@@ -104,7 +112,7 @@ func labelPen(height float64, lines int) Pen {
 func (p placed) label(height float64) (lines []string, named bool) {
 	const shortestUseful = 84 // of a name cut short
 	pen, small := labelPen(height, 1), labelPen(height, 2)
-	name, value, room := oneLine(p.name), units.Duration(p.value), p.width-2*labelPadding
+	name, value, room := oneLine(p.name), p.amount(), p.width-2*labelPadding
 	beside := room - pen.Width(": "+value)
 	switch full := oneLine(p.within) + ": " + name; {
 	case pen.Width(value) > room:
