@@ -105,9 +105,11 @@ func TestTheWalkNamesHazardsAndAFullQueue(t *testing.T) {
 	}
 }
 
-func TestChangedLines(t *testing.T) {
-	before, after := []string{"a()", "b()  # slow"}, []string{"a()", "", "sync()", "  b()", "a()"}
-	if got := changedLines(before, after); !slices.Equal(got, []int{2, 4}) {
-		t.Errorf("got %v", got)
+func TestTheFixHighlightsWhatChanged(t *testing.T) {
+	for id, want := range map[string][]int{"slow-cpu": {2}, "slow-sync": {2}, "blamed-again": {1}, "overwritten-source": {1, 3, 6}} {
+		l, _ := lesson.ByID(id)
+		if got := changedLines(l.Code.Lines(), l.Fix.Code.Lines()); !slices.Equal(got, want) {
+			t.Errorf("%s: lines %v, want %v", id, got, want)
+		}
 	}
 }

@@ -40,10 +40,7 @@ func iterationBars(shown []Source) chart.Figure {
 	for _, source := range shown {
 		figures = append(figures, chart.Stack(8, source.badge(), chart.Iterations(source.Main.Breakdown)))
 	}
-	if len(figures) == 1 {
-		return figures[0]
-	}
-	return chart.Columns(0.5, figures[0], figures[1])
+	return chart.Stack(10, figures...)
 }
 
 // readingAid heads off two misreadings: that the bars are a timeline, and that the code holds the final wait.

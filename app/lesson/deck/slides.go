@@ -1,7 +1,6 @@
 package deck
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -87,26 +86,6 @@ func (d *Deck) fix() chart.Figure {
 		listings = append(listings, listing("The same", other).Figure())
 	}
 	return chart.Columns(0.5, listing("Before", l.Code).Figure(), chart.Stack(8, listings...))
-}
-
-// changedLines lists the lines of after that do not follow on in before, comments and spacing aside.
-func changedLines(before, after []string) (changed []int) {
-	bare := func(line string) string {
-		line, _, _ = strings.Cut(line, "#")
-		line, _, _ = strings.Cut(line, "//")
-		return strings.TrimSpace(line)
-	}
-	for i, line := range after {
-		if bare(line) == "" {
-			continue
-		}
-		if at := slices.IndexFunc(before, func(old string) bool { return bare(old) == bare(line) }); at < 0 {
-			changed = append(changed, i)
-		} else {
-			before = slices.Delete(slices.Clone(before), at, at+1)
-		}
-	}
-	return changed
 }
 
 // Comparison is the fix against the original, in the source on show.
