@@ -23,7 +23,7 @@ func pageableAsync(e *evidence, step *StepTime, facts *stepFacts) (Finding, bool
 	if facts.copyWait > 0 {
 		text += sentence("%s of waiting and ", facts.copyWait)
 	}
-	saving := min(max(facts.exposed, facts.bubble), e.withoutKernels())
+	saving := e.removing(facts, couldBePinned)
 	text += sentence("%s of copying, in which the CPU queued nothing else. ", step.CPU.Copy) +
 		atMost("Pinned memory lets the call return at once, and", saving) + caution
 	return Finding{Title: "This async copy held up the CPU", Text: text, Part: Copy, Saving: saving, Fix: PinOnce}, true
@@ -54,7 +54,7 @@ func pinEachTime(e *evidence, step *StepTime, facts *stepFacts) (Finding, bool) 
 	if facts.memory != timeline.PinnedEachTime && (facts.allocations < 2 || !e.allocatesPinned(facts)) {
 		return Finding{}, false
 	}
-	saving := min(facts.exposed, e.withoutKernels())
+	saving := e.removing(facts, couldBePinned)
 	text := sentence("%s spent %s pinning memory", step.name(), step.CPU.Alloc)
 	if step.Transfers > 0 {
 		text += sentence(", for transfers that took %s", step.Transfer)
@@ -71,7 +71,7 @@ func (e *evidence) allocatesPinned(facts *stepFacts) bool {
 
 func smallCopies(e *evidence) (Finding, bool) {
 	const fewestCopies = 8
-	var copies int
+	var copies, runs int // of copies with no kernel between them
 	var bytes int64
 	var cost, saving time.Duration
 	step, _ := e.most(func(s *StepTime, f *stepFacts) time.Duration {
@@ -80,9 +80,10 @@ func smallCopies(e *evidence) (Finding, bool) {
 		}
 		own := max(s.Host-s.CPU.Wait, s.Transfer)
 		copies, bytes, cost, saving = copies+s.Transfers, bytes+s.Bytes, cost+own, saving+f.exposed
+		runs += s.Transfers - f.smallCopies
 		return own
 	})
-	if step == nil || copies < fewestCopies*e.IterationCount || !e.large(cost) {
+	if step == nil || copies < fewestCopies*max(runs, 1) || !e.large(cost) {
 		return Finding{}, false
 	}
 	saving = min(saving, e.withoutKernels())

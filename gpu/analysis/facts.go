@@ -35,6 +35,7 @@ type stepFacts struct {
 
 	exposed time.Duration // of its copying and allocating, the part that no kernel hid
 	bubble  time.Duration // GPU idle time that its blocking calls can be blamed for
+	parted  time.Duration // its waits that kept another stream's work from starting
 	starved time.Duration // GPU idle time while it did other work on the host
 }
 
@@ -45,13 +46,17 @@ type sequence struct {
 	unexplained  time.Duration // in that stall
 	ahead        time.Duration // the host's lead, had the same step's stalls before it not happened
 	afterKernel  bool          // launched since the last copy
+	computed     bool          // launched since the last download
 }
 
 // noteCall records the call that was last classified.
 func (e *evidence) noteCall(index int32, cpu CPU, order *sequence) {
 	call := &e.timeline.Calls[index]
 	facts := &e.facts[e.row[call.Step]]
-	if isStall(call, cpu) {
+	if isStall(call, cpu) && !e.syncsUnusedStream(index) {
+		if cpu.Wait > 0 && e.partsStreams(index) {
+			facts.parted += cpu.Wait
+		}
 		e.closeBubble(order, call.Start)
 		// A fix to a step removes all its stalls.
 		if order.lastStall == timeline.None || e.timeline.Calls[order.lastStall].Step != call.Step {
@@ -82,7 +87,7 @@ func (e *evidence) noteCall(index int32, cpu CPU, order *sequence) {
 
 	switch call.Kind {
 	case timeline.Launch:
-		order.afterKernel = true
+		order.afterKernel, order.computed = true, true
 	case timeline.Copy:
 		e.noteCopy(index, facts, cpu, order)
 	case timeline.Alloc:
@@ -96,6 +101,12 @@ func (e *evidence) noteCall(index int32, cpu CPU, order *sequence) {
 		facts.starved += e.device.either.absent(max(call.Start, e.Scope.Start), min(call.End, e.Scope.End))
 	default:
 	}
+}
+
+// syncsUnusedStream reports a sync that could not wait whatever else changed.
+func (e *evidence) syncsUnusedStream(index int32) bool {
+	call := &e.timeline.Calls[index]
+	return call.Kind == timeline.Sync && call.Stream != timeline.None && len(e.streams[call.Stream].activities) == 0 && len(e.linksOf(index)) == 0
 }
 
 // blameless is idle-looking time that no fix can be promised: in a trace, the
@@ -133,12 +144,12 @@ func (e *evidence) noteCopy(index int32, facts *stepFacts, cpu CPU, order *seque
 		facts.asyncPageable += cpu.blocked()
 	}
 	switch {
+	case order.computed && own.Kind == timeline.Download && call.Returns == timeline.WhenDone && own.Bytes <= readbackSize:
+		facts.readbacks++
 	case !order.afterKernel && own.Bytes <= SmallCopy:
 		facts.smallCopies++
-	case own.Kind == timeline.Download && call.Returns == timeline.WhenDone && own.Bytes <= readbackSize:
-		facts.readbacks++
 	}
-	order.afterKernel = false
+	order.afterKernel, order.computed = false, order.computed && own.Kind != timeline.Download
 }
 
 // unhidden is the part of a range, within the scope, in which no kernel ran.

@@ -177,7 +177,3 @@ func (e *evidence) most(measure func(*StepTime, *stepFacts) time.Duration) (step
 	}
 	return step, facts
 }
-
-// withoutKernels is the time in which no kernel ran: the most that any change
-// can save while the kernels stay the same.
-func (b *Breakdown) withoutKernels() time.Duration { return b.GPU.Idle + b.GPU.Copy }

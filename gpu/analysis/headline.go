@@ -35,10 +35,8 @@ func (e *evidence) hazardHeadline(hazard Hazard) (headline, detail string) {
 	t := e.timeline
 	copied := t.Label(t.Activities[hazard.Transfer].Step)
 	detail = sentence("%s returned once the copy was queued, and no sync stands between them.", copied)
-	if hazard.Write {
-		return sentence("%s can overwrite data before it is uploaded.", t.Label(hazard.Step)), detail
-	}
-	return sentence("%s can read its data before it has arrived.", t.Label(hazard.Step)), detail
+	_, _, format := hazard.words(t)
+	return sentence(format, t.Label(hazard.Step)), detail
 }
 
 // stallHeadline quotes the step's longest call, which is what its user saw on a
@@ -46,7 +44,7 @@ func (e *evidence) hazardHeadline(hazard Hazard) (headline, detail string) {
 func (e *evidence) stallHeadline(step *StepTime, facts *stepFacts) (headline, detail string) {
 	const manyCalls = 20
 	stall, name, suffix := step.Longest, step.name(), ""
-	if step.Host > manyCalls*stall.Host {
+	if facts.stalls > 1 && step.Host > manyCalls*stall.Host {
 		stall = Stall{Host: step.Host, CPU: step.CPU, Bytes: step.Bytes, WaitedFor: step.WaitedFor}
 		suffix = sentence(" That is the sum of %s.", units.Plural(step.Calls, "call"))
 	} else if facts.stalls > 1 {
@@ -70,11 +68,17 @@ func (e *evidence) stallHeadline(step *StepTime, facts *stepFacts) (headline, de
 		if copies {
 			detail += sentence(" Its own copy took %s.", cpu.Copy)
 		}
+	case facts.queueWait > step.CPU.blocked()/2:
+		return sentence("%s took %s, because the launch queue was full.", name, step.Host),
+			sentence("It spent %s waiting for room, behind %s.", step.CPU.Wait, awaitedWork(step.WaitedFor))
 	case copies && cpu.Wait > cpu.Copy:
 		headline = sentence("%s took %s, but the copy took %s.", name, stall.Host, cpu.Copy)
 		detail = sentence("It spent %s waiting for %s.", cpu.Wait, work)
 	case copies && e.traced() && step.Host > manyCalls*step.Longest.Host && step.Transfers > 1 && step.Bytes <= SmallCopy*int64(step.Transfers):
 		return e.smallCopiesHeadline(step)
+	case copies && e.queuedForEngine(step.Longest) > step.Longest.Host/2:
+		return sentence("%s took %s, but its own transfer took %s.", name, step.Longest.Host, step.Longest.Transfer),
+			sentence("For %s the copy engine was busy with another stream's transfer.", e.queuedForEngine(step.Longest))
 	case copies:
 		headline = sentence("%s took %s, and the copy really took %s of it.", name, stall.Host, cpu.Copy)
 		if units.Duration(stall.Host) == units.Duration(cpu.Copy) {
@@ -87,14 +91,20 @@ func (e *evidence) stallHeadline(step *StepTime, facts *stepFacts) (headline, de
 	case facts.blockingLaunches > 0:
 		return sentence("%s took %s, because each launch waited for its kernel.", name, step.Host),
 			sentence("Launch blocking is on: %s of that was waiting.", step.CPU.Wait)
-	case facts.queueWait > step.CPU.Wait/2:
-		return sentence("%s took %s, because the launch queue was full.", name, step.Host),
-			sentence("It spent %s waiting for room, behind %s.", step.CPU.Wait, awaitedWork(step.WaitedFor))
 	default:
 		headline = sentence("%s took %s, waiting for the GPU.", name, stall.Host)
 		detail = sentence("It spent %s waiting for %s.", cpu.Wait, work)
 	}
 	return headline, detail + suffix
+}
+
+// queuedForEngine is how long other transfers ran between a copy's wait and its own transfer.
+func (e *evidence) queuedForEngine(stall Stall) time.Duration {
+	own := e.ownTransfer(stall.Call)
+	if own == nil {
+		return 0
+	}
+	return e.rivals(own).within(e.timeline.Calls[stall.Call].Start+stall.CPU.Wait, own.Start)
 }
 
 func (e *evidence) smallCopiesHeadline(step *StepTime) (headline, detail string) {
@@ -120,6 +130,9 @@ func (e *evidence) verdictHeadline() (headline, detail string) {
 	case HostBound:
 		if e.CPU.Alloc > e.CPU.Work {
 			return sentence("Allocating memory took %s of %s.", e.CPU.Alloc, e.Wall), busy
+		}
+		if e.slept > e.CPU.Work/2 {
+			return sentence("The CPU slept for %s of %s.", e.slept, e.Wall), busy
 		}
 		return sentence("The CPU's own work took %s of %s.", e.CPU.Work, e.Wall), busy
 	default:

@@ -22,16 +22,22 @@ func kernelBound(e *evidence) (Finding, bool) {
 	}
 	step, _ := e.most(func(s *StepTime, _ *stepFacts) time.Duration { return s.QueuedKernel })
 	title := "Only less GPU work will make this faster"
-	if e.large(e.withoutKernels()) {
+	rest := min(e.withoutKernels()+e.parted(), e.Wall)
+	if e.large(rest) {
 		title = "Kernels take most of the time"
 	}
 	text := sentence("Kernels take %s of the run. ", e.share(e.GPU.Kernel+e.GPU.Both)) +
-		atMost("Faster copies, fewer syncs and cheaper launches together", e.withoutKernels())
+		atMost("Faster copies, fewer syncs and cheaper launches together", rest)
 	return Finding{Step: stepOrNone(step), Title: title, Text: text, OnGPU: true, Fix: HalveWork}, true
 }
 
 func copyBound(e *evidence) (Finding, bool) {
-	step, facts := e.most(func(s *StepTime, _ *stepFacts) time.Duration { return s.copying() })
+	step, facts := e.most(func(s *StepTime, _ *stepFacts) time.Duration {
+		if e.GPU.Copy+e.GPU.Both > e.Wall/2 { // a call's copy time can be a queue behind another's transfer
+			return s.Transfer
+		}
+		return s.copying()
+	})
 	if e.Verdict != CopyBound || step == nil {
 		return Finding{}, false
 	}
@@ -43,8 +49,10 @@ func copyBound(e *evidence) (Finding, bool) {
 		finding.Text += "At this size a copy costs the same whatever it holds, so only fewer copies will help."
 		finding.Fix = ""
 	case facts.memory.IsPageable():
-		finding.Saving, finding.Fix = facts.exposed, PinOnce
-		finding.Text += "Fewer bytes, such as a smaller dtype, will help. " + atMost("A pinned buffer that is reused skips the staging, and", facts.exposed)
+		finding.Saving, finding.Fix = e.removing(facts, couldBePinned), PinOnce
+		finding.Text += "Fewer bytes, such as a smaller dtype, will help. " + atMost("A pinned buffer that is reused skips the staging, and", finding.Saving)
+	case facts.direction == timeline.DeviceCopy:
+		finding.Text += "To go faster, move fewer bytes: a smaller dtype, or a view in place of a copy."
 	default:
 		finding.Text += "To go faster, move fewer bytes: a smaller dtype, or data that stays on the GPU."
 	}
@@ -56,17 +64,23 @@ func launchBound(e *evidence) (Finding, bool) {
 	if e.Verdict != LaunchBound || step == nil {
 		return Finding{}, false
 	}
-	saving := min(e.GPU.Idle, e.CPU.Launch)
+	saving := e.GPU.Idle // a graph also closes the gaps between kernels
+	if e.traced() {
+		saving = min(saving, e.CPU.Launch)
+	}
 	text := sentence("The CPU spent %s of the run launching, and the GPU was idle for %s. ", e.share(e.CPU.Launch), e.share(e.GPU.Idle))
 	finding := Finding{Step: step.Step, Title: "The GPU waits for the CPU to launch", Part: Launch, Saving: saving}
 	if step.Kernels == 0 {
 		finding.Text = text + atMost("Fewer calls", saving)
 		return finding, true
 	}
-	kernels := time.Duration(step.Kernels)
+	kernels, remedy := time.Duration(step.Kernels), "Fewer, larger kernels or a CUDA graph"
+	if step.Calls < step.Kernels && !e.traced() {
+		remedy = "More work in each replay of the graph"
+	}
 	finding.Text = text + sentence("%s took %s of CPU time for each of %s, which ran for %s each. ",
 		step.name(), step.CPU.Launch/kernels, units.Plural(step.Kernels, "kernel"), step.QueuedKernel/kernels) +
-		atMost("Fewer, larger kernels or a CUDA graph", saving)
+		atMost(remedy, saving)
 	finding.Fix = UseGraph
 	return finding, true
 }

@@ -86,7 +86,7 @@ func serialCopies(e *evidence) (Finding, bool) {
 		saving = min(saving, e.GPU.Copy+e.copyBubbles())
 	}
 	text := sentence("Kernels ran for %s and copies for %s, hardly ever at once. %s ", e.GPU.Kernel+e.GPU.Both, e.GPU.Copy+e.GPU.Both, reason) +
-		atMost("If iterations are independent, pinned async copies on several streams", saving)
+		atMost("If iterations are independent, pinned async copies on several streams can hide them, which", saving)
 	return Finding{Step: step.Step, Title: "Copies and kernels take turns", Text: text, Part: Copy, Saving: saving, Fix: Pipeline}, true
 }
 

@@ -17,6 +17,7 @@ type evidence struct {
 	row     []int32     // of each timeline step, or timeline.None
 	passes  []pass
 	hazards []Hazard
+	slept   time.Duration // and not paused
 
 	delegated []int32 // calls in scope of steps that another thread launches for
 }
@@ -122,8 +123,12 @@ func (e *evidence) addCall(call *timeline.Call, cpu *CPU, in *pass, start, end t
 	} else if !step.Added {
 		in.done, in.pausedEarly = end, in.paused
 	}
-	if call.Kind == timeline.Startup {
+	switch call.Kind {
+	case timeline.Startup:
 		e.Startup += end - start
+	case timeline.Sleep:
+		e.slept += cpu.Work
+	default:
 	}
 	e.Steps[row].addCall(call, *cpu)
 	if in.steps != nil {

@@ -25,11 +25,15 @@ func hiddenWait(e *evidence, step *StepTime, facts *stepFacts) (Finding, bool) {
 	default:
 		text += ": queuing returns at once, and a stream runs in order. "
 	}
-	text += sentence("A synchronize before the timer only moves the wait there; the total stays about %s.", e.Wall)
-	if e.noticeable(facts.bubble) || e.traced() {
-		text += " " + atMost("Not blocking here", facts.bubble)
+	sync := "A synchronize"
+	if len(e.timeline.Streams) > 1 {
+		sync = "A synchronize of its stream" // one of the whole device could add to the total
 	}
-	return Finding{Title: "The wait is charged to the wrong line", Text: text, Part: Wait, Saving: facts.bubble, Fix: AddSync}, true
+	text += sentence("%s before the timer only moves the wait there; the total stays about %s.", sync, e.Wall)
+	if e.noticeable(facts.unblocking()) || e.traced() {
+		text += " " + atMost("Not blocking here", facts.unblocking())
+	}
+	return Finding{Title: "The wait is charged to the wrong line", Text: text, Part: Wait, Saving: facts.unblocking(), Fix: AddSync}, true
 }
 
 func explicitWait(e *evidence, step *StepTime, facts *stepFacts) (Finding, bool) {
@@ -38,21 +42,21 @@ func explicitWait(e *evidence, step *StepTime, facts *stepFacts) (Finding, bool)
 	}
 	text := sentence("%s waited %s for %s. That work takes as long without the sync. ",
 		step.name(), facts.syncWait, awaitedWork(step.WaitedFor)) +
-		atMost("Going by the GPU idle time that follows, removing it", facts.bubble)
-	return Finding{Title: "The sync is not slow: it shows the GPU's time", Text: text, Part: Wait, Saving: facts.bubble}, true
+		atMost("Going by the work that it holds up, removing it", facts.unblocking())
+	return Finding{Title: "The sync is not slow: it shows the GPU's time", Text: text, Part: Wait, Saving: facts.unblocking()}, true
 }
 
 func freeSyncs(e *evidence, step *StepTime, facts *stepFacts) (Finding, bool) {
 	if !e.noticeable(facts.freeWait) {
 		return Finding{}, false
 	}
-	saving := min(max(facts.bubble, facts.exposed), e.withoutKernels())
+	fix, alike := ReuseBuffer, allocates
+	if facts.memory == timeline.PinnedEachTime {
+		fix, alike = PinOnce, couldBePinned
+	}
+	saving := e.removing(facts, alike)
 	text := sentence("Freeing memory waits for the whole GPU, so %s waited %s for %s. ",
 		step.name(), facts.freeWait, awaitedWork(step.WaitedFor)) + atMost("Keeping the buffer", saving)
-	fix := ReuseBuffer
-	if facts.memory == timeline.PinnedEachTime {
-		fix = PinOnce
-	}
 	return Finding{Title: "Freeing memory is a hidden sync", Text: text, Part: Wait, Saving: saving, Fix: fix}, true
 }
 
@@ -64,10 +68,15 @@ func queueFull(e *evidence, step *StepTime, facts *stepFacts) (Finding, bool) {
 	for i := range e.streams {
 		deepest = max(deepest, e.streams[i].deepest)
 	}
-	text := sentence("The CPU got about %s ahead, which filled the driver's queue. %s then waited %s for room. "+
-		"The GPU had work all that time, so this wait costs nothing end to end.",
+	text := sentence("The CPU got about %s ahead, which filled the driver's queue. %s then waited %s for room. ",
 		units.Plural(int(deepest), "call"), step.name(), facts.queueWait)
-	return Finding{Title: "Launches block once the queue is full", Text: text, Part: Wait}, true
+	finding := Finding{Title: "Launches block once the queue is full", Part: Wait,
+		Text: text + "The GPU had work all that time, so this wait costs next to nothing end to end."}
+	if e.noticeable(facts.unblocking()) {
+		finding.Saving = facts.unblocking()
+		finding.Text = text + atMost("That held up what the CPU does next, so fewer launches", finding.Saving)
+	}
+	return finding, true
 }
 
 func launchBlocking(e *evidence) (Finding, bool) {
@@ -77,10 +86,11 @@ func launchBlocking(e *evidence) (Finding, bool) {
 	if step == nil {
 		return Finding{}, false
 	}
+	saving := min(e.withoutKernels()+e.parted(), e.Wall)
 	text := sentence("With CUDA_LAUNCH_BLOCKING=1 each launch waits for its own kernel: %s waited %s. "+
 		"Timers then land on the right line, but the CPU cannot work ahead. ", step.name(), step.CPU.Wait) +
-		atMost("Turning it off", e.GPU.Idle)
-	return Finding{Step: step.Step, Title: "Every launch is a sync", Text: text, Part: Wait, Saving: e.GPU.Idle, Fix: NoLaunchBlocking}, true
+		atMost("Turning it off", saving)
+	return Finding{Step: step.Step, Title: "Every launch is a sync", Text: text, Part: Wait, Saving: saving, Fix: NoLaunchBlocking}, true
 }
 
 func readbackInLoop(e *evidence, step *StepTime, facts *stepFacts) (Finding, bool) {
@@ -88,7 +98,7 @@ func readbackInLoop(e *evidence, step *StepTime, facts *stepFacts) (Finding, boo
 	if facts.readbacks < fewestReadbacks {
 		return Finding{}, false
 	}
-	saving := min(max(facts.bubble, facts.exposed), e.withoutKernels())
+	saving := e.removing(facts, nothingElse)
 	if e.traced() && !e.noticeable(saving) && facts.readbacks < fewestReadbacks*e.IterationCount {
 		return Finding{}, false // a loss read once a step
 	}

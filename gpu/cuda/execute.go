@@ -59,7 +59,7 @@ func (r *rig) perform(index int32, call *timeline.Call) error {
 	case program.Write:
 		r.buffers[call.Buffer].write(index)
 	case program.Alloc:
-		return r.buffers[call.Buffer].alloc()
+		return r.buffers[call.Buffer].alloc(r.program.Step(call.Step).Size.Bytes)
 	case program.Free:
 		return r.buffers[call.Buffer].free()
 	case program.FillPinned:

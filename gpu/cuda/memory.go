@@ -5,10 +5,8 @@ package cuda
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"golang.org/x/sys/unix"
 	"gorgonia.org/cu"
@@ -130,16 +128,7 @@ func (r *rig) checkRoom() error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(measure.CheckRoom("GPU", onDevice+r.sourceBytes, free), measure.CheckRoom("host", onHost+r.freshBytes, hostAvailable()))
-}
-
-// hostAvailable is what the kernel can give without swapping, or plenty if it does not say.
-func hostAvailable() int64 {
-	info, _ := os.ReadFile("/proc/meminfo")
-	_, line, _ := strings.Cut(string(info), "MemAvailable:")
-	kibibytes := int64(1 << 40)
-	_, _ = fmt.Sscan(line, &kibibytes)
-	return kibibytes << 10
+	return cmp.Or(measure.CheckRoom("GPU", onDevice+r.sourceBytes, free), measure.CheckRoom("host", onHost+r.freshBytes, measure.HostAvailable(os.DirFS("/"))))
 }
 
 func (r *rig) allocate(bytes int64) (cu.DevicePtr, error) {
@@ -234,7 +223,7 @@ func (r *rig) resetMemory() (err error) {
 		if b := &r.buffers[i]; b.Dynamic {
 			err = cmp.Or(err, b.free())
 		} else if b.Memory == workload.Fresh {
-			b.host = nil
+			b.host, b.arriving = nil, 0
 		}
 	}
 	if r.fresh != nil {
@@ -244,11 +233,11 @@ func (r *rig) resetMemory() (err error) {
 	return err
 }
 
-func (b *buffer) alloc() (err error) {
+func (b *buffer) alloc(bytes int64) (err error) {
 	if b.Memory == workload.Device {
-		b.device, err = allocDevice(b.Bytes)
+		b.device, err = allocDevice(bytes)
 	} else {
-		b.host, err = allocPinned(b.Bytes)
+		b.host, err = allocPinned(bytes)
 	}
 	return err
 }

@@ -62,7 +62,7 @@ func (r *rig) read(b *buffer) timeline.DataCheck {
 func (b *buffer) write(call int32) {
 	b.arriving = 0
 	for i, site := range b.sites {
-		if b.host != nil && !sameLength(b.sites[:i], site) {
+		if site.bytes <= int64(len(b.host)) && !sameLength(b.sites[:i], site) {
 			b.host[site.bytes-1]++
 		}
 		for j := len(site.sent) - 1; j >= 0 && site.sent[j].nextWrite == timeline.None; j-- {

@@ -130,11 +130,26 @@ func mainWait(r *result.Result) (longest analysis.StepTime) {
 
 // noteItems keeps a smaller job from passing as a faster one.
 func (c *Comparison) noteItems() {
-	if c.PerItem.Before == 0 || c.Before.Items() == c.After.Items() {
-		return
+	const muchLess = 0.6
+	kernels := Change{c.Before.Breakdown.Totals.Kernel, c.After.Breakdown.Totals.Kernel}
+	switch was, is := bytesMoved(c.Before), bytesMoved(c.After); {
+	case c.PerItem.Before == 0:
+	case c.Before.Items() != c.After.Items():
+		c.Detail = fmt.Sprintf("It handles %s instead of %s. Time per item: %s.",
+			units.Plural(c.After.Items(), "item"), units.Count(c.Before.Items()), c.PerItem)
+	case c.Before.Breakdown.Verdict == analysis.KernelBound && kernels.Relative() < muchLess-1:
+		c.Detail = fmt.Sprintf("That is less work, not the same work done faster: kernels went from %s to %s.",
+			units.Duration(kernels.Before), units.Duration(kernels.After))
+	case c.Before.Breakdown.Verdict == analysis.CopyBound && float64(is) < muchLess*float64(was):
+		c.Detail = fmt.Sprintf("That is less data, not the same data moved faster: %s instead of %s.", units.Bytes(is), units.Bytes(was))
 	}
-	c.Detail = fmt.Sprintf("It handles %s instead of %s. Time per item: %s.",
-		units.Plural(c.After.Items(), "item"), units.Count(c.Before.Items()), c.PerItem)
+}
+
+func bytesMoved(r *result.Result) (bytes int64) {
+	for _, step := range r.Breakdown.Steps {
+		bytes += step.Bytes
+	}
+	return bytes
 }
 
 func (c *Comparison) noteCorrectness() {
@@ -142,8 +157,8 @@ func (c *Comparison) noteCorrectness() {
 		return slices.ContainsFunc(r.Breakdown.Findings, func(f analysis.Finding) bool { return f.Wrong })
 	}
 	if was, is := wrong(c.Before), wrong(c.After); was && !is {
-		c.Detail = "The data is now right. " + c.Detail
+		c.Headline, c.Detail = "The data is now right.", c.Headline+" "+c.Detail
 	} else if is && !was {
-		c.Detail = "The data can now be wrong. " + c.Detail
+		c.Headline, c.Detail = "The data can now be wrong.", c.Headline+" "+c.Detail
 	}
 }

@@ -8,14 +8,58 @@ import (
 	"syncscope/gpu/workload"
 )
 
-func insertSync(w *workload.Workload, before int, label, stream string) {
-	sync := workload.Step{Op: workload.Sync, Label: label, Stream: stream, Every: w.Steps[before].Every}
+// insertSync syncs a stream, or the whole device if none is named.
+func insertSync(w *workload.Workload, before int, stream string) {
+	sync := workload.Step{Op: workload.Sync, Label: "synchronize()", Stream: stream, Every: w.Steps[before].Every}
+	if stream != "" {
+		sync.Label = "stream.synchronize()"
+	}
 	w.Steps = slices.Insert(w.Steps, before, sync)
 }
 
+func namedStreams(w *workload.Workload) (names []string) {
+	for _, step := range w.Steps {
+		if name := step.StreamName(); name != workload.DefaultStream && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// addSync waits for no more than the step needs: where there are several
+// streams, those that copy its buffer, or else its own.
 func addSync(w *workload.Workload, step int) {
-	if step >= 0 {
-		insertSync(w, step, "synchronize()", "")
+	if step < 0 {
+		return
+	}
+	streams := []string{""}
+	if at := w.Steps[step]; len(namedStreams(w)) > 0 {
+		streams = nil
+		for i, s := range w.Steps {
+			usesBuffer := s.Op.CrossesLink() && (i == step || (at.Buffer != "" && s.Buffer == at.Buffer))
+			if usesBuffer && !slices.Contains(streams, s.StreamName()) {
+				streams = append(streams, s.StreamName())
+			}
+		}
+	}
+	for _, stream := range streams {
+		insertSync(w, step, stream)
+		step++
+	}
+}
+
+// growAllocs makes room for copies that a fix has made larger.
+func growAllocs(w *workload.Workload) {
+	needs := map[string]int64{}
+	for _, step := range w.Steps {
+		if step.Op.CrossesLink() {
+			needs[step.Buffer] = max(needs[step.Buffer], step.Size.Bytes)
+		}
+	}
+	for i, step := range w.Steps {
+		if step.Op == workload.Alloc && step.Size.Bytes < needs[step.Buffer] {
+			w.Steps[i].Size = units.Size{Bytes: needs[step.Buffer]}
+		}
 	}
 }
 
@@ -71,37 +115,58 @@ func batchCopies(w *workload.Workload, _ int) {
 		batched, open = append(batched, step), small
 	}
 	w.Steps = batched
+	growAllocs(w)
 }
 
 func sameRoute(a, b workload.Step) bool {
-	return a.Op == b.Op && a.Memory == b.Memory && a.StreamName() == b.StreamName() && a.Period() == b.Period() && a.Buffer == b.Buffer
+	return a.Op == b.Op && a.Memory == b.Memory && a.StreamName() == b.StreamName() && a.Buffer == b.Buffer &&
+		a.Period() == b.Period() && a.Async == b.Async && a.Untimed == b.Untimed
 }
 
-// readLess gathers values on the GPU and reads ten at a time.
+// readLess gathers values on the GPU and reads about ten at a time: a number
+// that divides them evenly, so that none is left unread.
 func readLess(w *workload.Workload, step int) {
-	const batch = 10
 	if step < 0 {
 		return
 	}
 	s := &w.Steps[step]
-	if gathered := min(batch, w.Iterations/s.Period()); gathered > 1 {
+	reads := w.Iterations / s.Period()
+	gathered := min(10, reads)
+	for gathered > 0 && reads%gathered != 0 {
+		gathered++
+	}
+	if gathered > 1 {
 		s.Every, s.Size = s.Period()*gathered, units.Size{Bytes: s.Size.Bytes * int64(gathered)}
 	}
+	growAllocs(w)
 }
 
-// pipeline gives each of three iterations in flight its own stream and pinned buffers.
+// pipeline keeps three iterations in flight, each with its own stream and pinned
+// buffers. One stream orders all of an iteration, so its syncs and events can go.
+// A result is read when its lane comes round again; sooner would stop the pipeline.
 func pipeline(w *workload.Workload, _ int) {
 	const inFlight = 3 // one uploading, one computing, one downloading
+	lane := "lane"
+	if names := namedStreams(w); len(names) == 1 {
+		lane = names[0]
+	}
 	pinOnce(w, -1)
 	w.Lanes, w.BlockingStreams = max(w.Lanes, inFlight), nil
-	w.Steps = slices.DeleteFunc(w.Steps, func(s workload.Step) bool { return s.Op == workload.Sync })
-	for i := range w.Steps {
-		step := &w.Steps[i]
+	var reads, rest []workload.Step
+	for _, step := range w.Steps {
 		step.Async = step.Op.CrossesLink()
-		if slices.Contains(step.Op.Fields(), workload.FieldStream) && step.StreamName() == workload.DefaultStream {
-			step.Stream = "lane"
+		if slices.Contains(step.Op.Fields(), workload.FieldStream) {
+			step.Stream = lane
+		}
+		switch step.Op {
+		case workload.Sync, workload.Record, workload.Wait:
+		case workload.Read:
+			reads = append(reads, step)
+		default:
+			rest = append(rest, step)
 		}
 	}
+	w.Steps = append(reads, rest...)
 }
 
 // halveWork halves every kernel and copy, as half the batch would. The cost of

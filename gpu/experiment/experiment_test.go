@@ -26,6 +26,13 @@ func wrongFindings(r *result.Result) int {
 	return len(analysis.Hazards(r.Timeline))
 }
 
+func bytesMoved(r *result.Result) (bytes int64) {
+	for _, activity := range r.Timeline.Activities {
+		bytes += activity.Bytes
+	}
+	return bytes
+}
+
 func TestEachFixProvesItself(t *testing.T) {
 	tried := map[analysis.Fix]bool{}
 	for _, row := range []struct {
@@ -47,6 +54,15 @@ func TestEachFixProvesItself(t *testing.T) {
 		{analysis.KernelLimit, experiment.Faster, "items = 8", []string{model, `op = "kernel", kind = "matmul", size = "513x513 float32"`, toCPU}},
 		{analysis.DefaultStream, experiment.Faster, `blocking_streams = ["s"]`, []string{model + `, share = 0.5, stream = "s"`, model + ", share = 0.5"}},
 		{analysis.LaunchBlocking, experiment.Faster, "launch_blocking = true", []string{`op = "kernel", time = "20 us", count = 100`}},
+		{analysis.HiddenWait, experiment.WaitMoved, "", []string{`op = "kernel", time = "30 ms", share = 0.5, stream = "s"`, model + ", share = 0.5", toCPU, `op = "host", time = "20 ms"`}},
+		{analysis.LaunchBlocking, experiment.Faster, "launch_blocking = true", []string{model + `, share = 0.5, stream = "s"`, model + ", share = 0.5"}},
+		{analysis.FreeSyncs, experiment.Faster, "", []string{`op = "alloc", buffer = "b", size = 8`, model + `, share = 0.5, stream = "s"`, `op = "free", buffer = "b"`, model + ", share = 0.5"}},
+		{analysis.PinEachTime, experiment.Faster, "iterations = 19", []string{`op = "alloc", buffer = "b", size = "32 MB", memory = "pinned"`, `op = "upload", size = "32 MB", buffer = "b"`, `op = "free", buffer = "b"`}},
+		{analysis.ReadbackInLoop, experiment.Faster, "iterations = 19", []string{`op = "kernel", time = "30 us"`, `op = "download", size = 4`}},
+		{analysis.PageableAsync, experiment.Faster, "", []string{`op = "download", size = "64 MiB", blocking = false, buffer = "b", stream = "s"`,
+			`op = "upload", size = "64 MiB", blocking = false, buffer = "b", stream = "t"`, `op = "write", buffer = "b"`}},
+		{analysis.NoOverlap, experiment.Faster, "iterations = 9", []string{`op = "write", buffer = "x"`, `op = "upload", size = "64 MiB", buffer = "x", stream = "c"`,
+			model + `, stream = "k"`, `op = "sync", stream = "k"`, `op = "download", size = "64 MiB", buffer = "y", stream = "c"`, `op = "read", buffer = "y"`}},
 		{analysis.ColdStart, experiment.Faster, "cold = true", []string{model}},
 	} {
 		t.Run(string(row.id), func(t *testing.T) {
@@ -66,6 +82,8 @@ func TestEachFixProvesItself(t *testing.T) {
 			}
 			if finding.Fix == analysis.HalveWork {
 				return // it does less work, which no saving counts
+			} else if was, is := bytesMoved(before), bytesMoved(after); was != is {
+				t.Errorf("the fix moves %d bytes instead of %d", is, was)
 			}
 			if slices.ContainsFunc(after.Breakdown.Findings, has) {
 				t.Errorf("the finding is still there: %+v", after.Breakdown.Findings)
@@ -90,8 +108,28 @@ func TestFixesKeepTheOriginalAndAddNoRace(t *testing.T) {
 			fixed, err := experiment.Apply(w, finding)
 			if !w.Equal(kept) {
 				t.Fatalf("seed %d: %s changed the original", seed, finding.Fix)
-			} else if err == nil && wrongFindings(workloadtest.Simulate(t, fixed)) > wrongFindings(before) {
+			} else if err == nil && wrongFindings(before) == 0 && wrongFindings(workloadtest.Simulate(t, fixed)) > 0 {
 				t.Fatalf("seed %d: %s adds a race", seed, finding.Fix)
+			}
+		}
+	}
+}
+
+func TestNoFixBeatsItsBound(t *testing.T) {
+	for seed := range 2000 {
+		w := rapid.Custom(workloadtest.Any).Example(seed)
+		before := workloadtest.Simulate(t, w)
+		for _, finding := range before.Breakdown.Findings {
+			fixed, err := experiment.Apply(w, finding)
+			if err != nil || finding.Wrong || finding.Fix == analysis.HalveWork || finding.Fix == analysis.AddSync {
+				continue
+			}
+			if finding.Fix == analysis.Pipeline && slices.ContainsFunc(w.Steps, func(s workload.Step) bool { return s.GPUShare() < 1 }) {
+				continue // the bound is on hiding copies, and small kernels then overlap one another too
+			}
+			after := workloadtest.Simulate(t, fixed).Breakdown
+			if saved := before.Breakdown.Wall - after.Wall; saved > finding.Saving+before.Breakdown.Wall/20 {
+				t.Errorf("seed %d: %s saved %v of %v, but %s promised %v at most", seed, finding.Fix, saved, before.Breakdown.Wall, finding.ID, finding.Saving)
 			}
 		}
 	}
@@ -106,6 +144,16 @@ func TestHalfTheBatchCostsMoreForEachItem(t *testing.T) {
 	c := experiment.Compare(workloadtest.Simulate(t, w), workloadtest.Simulate(t, half))
 	if c.Latency.Relative() > -0.3 || c.PerItem.Relative() < 0.1 || !strings.Contains(c.Detail, "4 items instead of 8") {
 		t.Errorf("latency %s, per item %s: %s", c.Latency, c.PerItem, c.Detail)
+	}
+}
+
+func TestLessWorkDoesNotPassAsFaster(t *testing.T) {
+	for step, want := range map[string]string{model: "less work", toCPU: "less data"} {
+		w := workloadtest.Parse(t, "", step)
+		half, err := experiment.Apply(w, analysis.Finding{Fix: analysis.HalveWork})
+		if c := experiment.Compare(workloadtest.Simulate(t, w), workloadtest.Simulate(t, half)); err != nil || !strings.Contains(c.Detail, want) {
+			t.Errorf("%s: %q, %v", step, c.Detail, err)
+		}
 	}
 }
 

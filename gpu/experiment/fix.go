@@ -77,24 +77,34 @@ func Apply(w workload.Workload, finding analysis.Finding) (workload.Workload, er
 	return changed, nil
 }
 
-// keepCorrect puts a sync before each read or write that the change left
-// racing, so that no fix buys its speed with wrong data.
+// keepCorrect puts a sync before each step that the change left racing, so that
+// no fix buys its speed with wrong data. Races that the original had are the user's.
 func keepCorrect(changed *workload.Workload, original workload.Workload) error {
-	after, err := program.Expand(*changed)
+	before, err := program.Expand(original)
 	if err != nil {
 		return err
 	}
-	hazards := analysis.Hazards(&after.Plan)
-	if len(hazards) == 0 {
-		return nil
+	known := analysis.Hazards(&before.Plan)
+	for range workload.MaxStreams { // a step can race with a copy on each
+		after, err := program.Expand(*changed)
+		if err != nil {
+			return err
+		}
+		added := slices.DeleteFunc(analysis.Hazards(&after.Plan), func(h analysis.Hazard) bool {
+			return slices.ContainsFunc(known, func(k analysis.Hazard) bool { return sameUse(before.Step(k.Step), after.Step(h.Step)) })
+		})
+		if len(added) == 0 {
+			return nil
+		}
+		slices.SortFunc(added, func(a, b analysis.Hazard) int { return int(b.Step - a.Step) })
+		for _, hazard := range added {
+			copied := after.Step(after.Plan.Activities[hazard.Transfer].Step)
+			insertSync(changed, int(hazard.Step), copied.StreamName())
+		}
 	}
-	if before, err := program.Expand(original); err != nil || len(analysis.Hazards(&before.Plan)) >= len(hazards) {
-		return err
-	}
-	slices.SortFunc(hazards, func(a, b analysis.Hazard) int { return int(b.Step - a.Step) })
-	for _, hazard := range hazards {
-		copied := after.Step(after.Plan.Activities[hazard.Transfer].Step)
-		insertSync(changed, int(hazard.Step), "stream.synchronize()", copied.StreamName())
-	}
-	return changed.Validate()
+	return errors.New("it would leave a buffer in use by two steps at once")
+}
+
+func sameUse(a, b *workload.Step) bool {
+	return a.Op == b.Op && a.Label == b.Label && a.Buffer == b.Buffer
 }

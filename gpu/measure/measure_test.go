@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"pgregory.net/rapid"
@@ -131,6 +132,22 @@ func TestDisplayRefusesLongKernels(t *testing.T) {
 		if err := measure.CheckDisplay(w, device.Info{Processors: 40}); err != nil {
 			t.Errorf("%s, with no display: %v", step, err)
 		}
+	}
+}
+
+func TestHostMemoryKeepsToAJobsLimit(t *testing.T) {
+	host := fstest.MapFS{"proc/meminfo": {Data: []byte("MemFree: 1 kB\nMemAvailable:   8388608 kB\n")}}
+	if got := measure.HostAvailable(host); got != 8<<30 {
+		t.Errorf("with no limit: %d", got)
+	}
+	for name, text := range map[string]string{
+		"proc/self/cgroup": "0::/slurm/job\n", "sys/fs/cgroup/slurm/job/memory.max": "max\n",
+		"sys/fs/cgroup/slurm/memory.max": "5000\n", "sys/fs/cgroup/slurm/memory.stat": "anon 1000\nfile 3000\n",
+	} {
+		host[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	if got := measure.HostAvailable(host); got != 4000 {
+		t.Errorf("in a job: %d", got)
 	}
 }
 

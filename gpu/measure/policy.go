@@ -51,13 +51,3 @@ func CheckDisplay(w workload.Workload, gpu device.Info) error {
 	}
 	return nil
 }
-
-// CheckRoom refuses a run that needs more memory than is free, less a margin for everything else.
-func CheckRoom(where string, needed, free int64) error {
-	const margin = 128 << 20
-	if needed <= free-margin {
-		return nil
-	}
-	return fmt.Errorf("the workload needs %s of %s memory and %s is free: use smaller sizes or fewer lanes, or close what else is using it",
-		units.Bytes(needed), where, units.Bytes(free))
-}

@@ -212,15 +212,14 @@ func (e *expansion) transfer(step *workload.Step, do Primitive, kind timeline.Ac
 	call := e.call(do, timeline.Copy)
 	e.Plan.Calls[call].Async = step.Async
 	blocks := !step.Async || (do == Download && memory.IsPageable())
-	if blocks {
-		e.order.block(call, e.order.enter(e.at.stream))
-	} else if memory.IsPageable() {
+	if blocks || memory.IsPageable() {
 		e.order.link(call, e.order.enter(e.at.stream))
 		e.Plan.Calls[call].Returns = timeline.WhenStaged
 	}
 	e.issue(call, timeline.Activity{Kind: kind, Step: e.step, Bytes: step.Size.Bytes, Memory: memory})
-	if blocks {
-		e.order.finished[e.at.stream] = e.Instructions[call].Activity
+	if blocks { // only now: the transfer is issued before the host knows anything more
+		e.order.finished.merge(e.order.enter(e.at.stream))
+		e.Plan.Calls[call].Returns = timeline.WhenDone
 	}
 }
 

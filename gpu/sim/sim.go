@@ -22,7 +22,8 @@ func Run(p *program.Program, on *profile.Profile) *timeline.Timeline {
 	source := timeline.Source{Origin: timeline.Simulated, Device: on.Name}
 	source.Details = append(append(source.Details, on.Details...), on.Provenance())
 	t := p.NewTimeline(source)
-	h := host{program: p, costs: &on.Host, curves: &on.Curves, gpu: newDevice(t, &on.Device), links: t.Links}
+	h := host{program: p, costs: &on.Host, curves: &on.Curves, gpu: newDevice(t, &on.Device), links: t.Links,
+		staged: make([][]int32, len(t.Streams)), allocated: make([]int64, len(t.Buffers))}
 	for i := range int32(len(t.Calls)) {
 		call := &t.Calls[i]
 		call.Start = h.now
@@ -34,13 +35,14 @@ func Run(p *program.Program, on *profile.Profile) *timeline.Timeline {
 }
 
 type host struct {
-	program *program.Program
-	costs   *profile.Host
-	curves  *profile.Curves
-	gpu     *device
-	now     time.Duration
-	links   []timeline.Link // those of this call and later ones
-	staged  []int32         // the upload in each staging slot that was filled, oldest first
+	program   *program.Program
+	costs     *profile.Host
+	curves    *profile.Curves
+	gpu       *device
+	now       time.Duration
+	links     []timeline.Link // those of this call and later ones
+	staged    [][]int32       // for each stream: the upload in each staging slot that was filled, oldest first
+	allocated []int64         // each buffer's present size
 }
 
 func (h *host) spend(cost profile.Micros) { h.now += cost.Duration() }
@@ -66,6 +68,7 @@ func (h *host) perform(index int32, call *timeline.Call) {
 		const touch = 100 * time.Nanosecond // a cache miss or two
 		h.now += touch
 	case program.Alloc:
+		h.allocated[call.Buffer] = h.program.Step(call.Step).Size.Bytes
 		h.now += h.memoryCost(call, h.curves.DeviceAlloc, h.curves.PinnedAlloc)
 	case program.Free:
 		h.awaitLinks(index, call)
@@ -83,11 +86,10 @@ func (h *host) perform(index int32, call *timeline.Call) {
 }
 
 func (h *host) memoryCost(call *timeline.Call, onDevice, pinned profile.Curve) time.Duration {
-	buffer := h.program.Buffers[call.Buffer]
-	if buffer.Memory == workload.Device {
-		return onDevice.At(buffer.Bytes)
+	if h.program.Buffers[call.Buffer].Memory == workload.Device {
+		return onDevice.At(h.allocated[call.Buffer])
 	}
-	return pinned.At(buffer.Bytes)
+	return pinned.At(h.allocated[call.Buffer])
 }
 
 func (h *host) awaitLinks(index int32, call *timeline.Call) {

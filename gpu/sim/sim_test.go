@@ -3,6 +3,7 @@ package sim_test
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"testing"
 	"time"
 
@@ -71,6 +72,10 @@ func TestOrderHolds(t *testing.T) {
 		for _, link := range tl.Links {
 			if call := tl.Calls[link.Call]; call.Returns == timeline.WhenDone && call.End < tl.Activities[link.Activity].End {
 				return fmt.Errorf("call %d returns before activity %d is done", link.Call, link.Activity)
+			}
+			own := slices.IndexFunc(tl.Activities, func(a timeline.Activity) bool { return a.Call == link.Call && a.Kind.IsTransfer() })
+			if own >= 0 && tl.Activities[own].Start < tl.Activities[link.Activity].End {
+				return fmt.Errorf("the transfer of call %d overtakes activity %d", link.Call, link.Activity)
 			}
 		}
 		if _, end := tl.Extent(); end != tl.Calls[len(tl.Calls)-1].End {
@@ -145,6 +150,11 @@ func TestSharedHardware(t *testing.T) {
 			`op = "wait", event = "e", stream = "b"`, kernel + `"b", share = 0.5`}, nil, 20},
 		{"an event not yet recorded does not", "", []string{kernel + `"a", share = 0.5`, `op = "wait", event = "e", stream = "b"`,
 			`op = "record", event = "e", stream = "a"`, kernel + `"b", share = 0.5`}, nil, 10},
+		{"a blocking copy keeps to an event", "", []string{kernel + `"a"`, `op = "record", event = "e", stream = "a"`,
+			`op = "wait", event = "e"`, `op = "download", size = "250 MB", memory = "pinned"`}, nil, 20},
+		{"and to a blocking stream", `blocking_streams = ["a"]`, []string{kernel + `"a"`, `op = "download", size = "250 MB", memory = "pinned"`}, nil, 20},
+		{"an alloc costs its own size", "", []string{`op = "alloc", buffer = "b", size = "32 MB", memory = "pinned"`, `op = "free", buffer = "b"`,
+			`op = "alloc", buffer = "b", size = 4, memory = "pinned"`}, nil, 10.5 + 4.3 + 0.5},
 		{"a copy hides behind a kernel", "", []string{kernel + `"a"`, copied + `op = "upload", stream = "b"`}, nil, 10},
 		{"uploads take turns", "", []string{copied + `op = "upload", stream = "a"`, copied + `op = "upload", stream = "b"`}, nil, 20},
 		{"directions share the link", "", []string{copied + `op = "upload", stream = "a"`, copied + `op = "download", stream = "b"`}, nil, 10 / 0.9},

@@ -46,7 +46,7 @@ func Simulate(w workload.Workload, on *profile.Profile) (*result.Result, error) 
 
 func resultOf(p *program.Program, t *timeline.Timeline) *result.Result {
 	r, w := result.New(cmp.Or(p.Workload.Name, "Untitled workload"), t), p.Workload
-	r.Workload = &w
+	r.Workload, r.Warnings = &w, w.Warnings()
 	return r
 }
 
@@ -88,7 +88,7 @@ func (r *Runner) Measure(ctx context.Context, on Target, w workload.Workload, re
 		return nil, on.blame(err)
 	}
 	measured := resultOf(p, t)
-	measured.Warnings = append(m.Device.Warnings(), m.Warnings...)
+	measured.Warnings = slices.Concat(measured.Warnings, m.Device.Warnings(), m.Warnings)
 	if problem := m.Device.NVMLProblem; problem != "" {
 		measured.Warnings = append(measured.Warnings, problem+". The times do not depend on it; to mend it, check that nvidia-smi works.")
 	}

@@ -25,6 +25,8 @@ const (
 // on run time needs no simulation.
 const (
 	briskLinkBytes   = 50
+	briskStagedBytes = 20
+	briskMappedBytes = 4 // touching or pinning new pages
 	briskDeviceBytes = 2000
 	briskFlops       = 20_000
 )
@@ -161,11 +163,12 @@ func (v *validation) checkTotals() {
 	var calls, nanoseconds float64
 	var graphKernels int
 	streams := map[string]bool{DefaultStream: true}
+	abreast := float64(len(v.w.workedStreams()) * v.w.Lanes)
 	for i, s := range v.w.Steps {
 		v.step = i
 		runs := float64(v.w.Iterations/s.Period()) * float64(s.Repeats())
 		calls += runs
-		nanoseconds += runs * leastNanoseconds(s)
+		nanoseconds += runs * leastNanoseconds(s, v.w.MemoryOf(s), abreast)
 		streams[s.StreamName()] = true
 		if s.Op == Kernel && v.w.Graph {
 			graphKernels += s.Repeats()
@@ -185,9 +188,14 @@ func (v *validation) checkTotals() {
 	v.require(calls > 0, FieldIterations, "no step runs in so few iterations: raise iterations, or lower every")
 }
 
-func leastNanoseconds(s Step) float64 {
-	work := float64(s.Time) * s.GPUShare()
+// leastNanoseconds takes it that small kernels run on all of so many streams at once.
+func leastNanoseconds(s Step, memory Memory, streams float64) float64 {
+	work := float64(s.Time) * max(s.GPUShare(), 1/max(streams, 1))
 	switch {
+	case s.Op.CrossesLink() && memory == Pageable:
+		work = float64(s.Size.Bytes) / briskStagedBytes
+	case s.Op.CrossesLink() && memory != Pinned, s.Op == Alloc && memory == Pinned:
+		work = float64(s.Size.Bytes) / briskMappedBytes
 	case s.Op.CrossesLink():
 		work = float64(s.Size.Bytes) / briskLinkBytes
 	case s.Op == Copy, s.Kind == Elementwise:

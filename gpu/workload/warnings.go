@@ -1,0 +1,39 @@
+package workload
+
+import (
+	"fmt"
+	"slices"
+)
+
+// workedStreams is the set of streams that some step queues work or a wait on.
+func (w Workload) workedStreams() map[string]bool {
+	streams := map[string]bool{}
+	for _, step := range w.Steps {
+		if step.Op != Sync && step.Op != Record && slices.Contains(opFields[step.Op], FieldStream) {
+			streams[step.StreamName()] = true
+		}
+	}
+	return streams
+}
+
+// Warnings lists what is legal in CUDA, but more often a mistyped name.
+func (w Workload) Warnings() (warnings []string) {
+	worked := w.workedStreams()
+	warn := func(stream, consequence string) {
+		if stream != "" && stream != DefaultStream && !worked[stream] {
+			worked[stream] = true // once is enough
+			warnings = append(warnings, fmt.Sprintf("No step queues work on the stream %q, so %s.", stream, consequence))
+		}
+	}
+	for _, step := range w.Steps {
+		if (step.Op == Sync || step.Op == Record) && !slices.Contains(w.BlockingStreams, step.Stream) {
+			warn(step.Stream, step.Title()+" has nothing to wait for")
+		}
+	}
+	for _, stream := range w.BlockingStreams {
+		if !slices.ContainsFunc(w.Steps, func(s Step) bool { return s.Stream == stream }) {
+			warn(stream, "listing it in blocking_streams changes nothing")
+		}
+	}
+	return warnings
+}
