@@ -28,7 +28,23 @@ func (c *converter) workload() workload.Workload {
 		m.add(next)
 	}
 	w.Steps = m.steps
+	numberNamesakes(w.Steps)
 	return w
+}
+
+// numberNamesakes tells apart the kernel steps that share a label, so that a finding points at one of them.
+func numberNamesakes(steps []workload.Step) {
+	namesakes := map[string][]int{}
+	for i, step := range steps {
+		if step.Op == workload.Kernel {
+			namesakes[step.Label] = append(namesakes[step.Label], i)
+		}
+	}
+	for label, indices := range namesakes {
+		for n := 0; len(indices) > 1 && n < len(indices); n++ {
+			steps[indices[n]].Label = fmt.Sprintf("%s #%d", label, n+1)
+		}
+	}
 }
 
 // withEvents adds a record and a wait for each order between streams.
@@ -42,7 +58,7 @@ func (c *converter) withEvents() []item {
 	events, waits := map[int]string{}, map[int][]string{}
 	eventAfter := func(i int) string {
 		if events[i] == "" {
-			events[i] = fmt.Sprintf("event %d", len(events)+1)
+			events[i] = fmt.Sprintf("e%d", len(events)+1)
 		}
 		return events[i]
 	}
@@ -185,7 +201,7 @@ func runLabel(run []item) string {
 	}
 	labels := slices.SortedFunc(maps.Keys(times), func(a, b string) int { return cmp.Or(cmp.Compare(times[b], times[a]), cmp.Compare(a, b)) })
 	if len(labels) > named {
-		return fmt.Sprintf("%s and %d more", labels[0], len(labels)-1)
+		return fmt.Sprintf("%s + %d ops", labels[0], len(labels)-1) // sentences join these labels with "and"
 	}
 	return strings.Join(labels, ", ")
 }

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"syncscope/gpu/analysis"
@@ -60,7 +61,7 @@ func Make(r *result.Result) (*StandIn, error) {
 		return nil, ErrNoWork
 	}
 	s.Traced, s.Workload, s.unexplained = c.done-scope.Start, c.workload(), c.unexplained
-	s.Workload.Name = r.Title + ", " + s.Range.Name
+	s.Workload.Name = withoutExtensions(r.Title) + ", " + s.Range.Name
 	if s.Simulated, err = target.Simulate(s.Workload, on); err != nil {
 		return nil, fmt.Errorf("this range is too much for a workload: choose a shorter one (%w)", err)
 	}
@@ -74,6 +75,14 @@ func Make(r *result.Result) (*StandIn, error) {
 		s = &refit
 	}
 	return s, nil
+}
+
+// withoutExtensions leaves a file's other dots alone: exports know a host's name by the .pt.trace after it.
+func withoutExtensions(file string) string {
+	for _, extension := range []string{".gz", ".json", ".sqlite"} {
+		file = strings.TrimSuffix(file, extension)
+	}
+	return file
 }
 
 func typicalStep(r *result.Result) timeline.Range {
@@ -119,8 +128,8 @@ func (s *StandIn) Summary() string {
 	if s.Fitted != nil {
 		on = "a simulator with the trace's copy speeds"
 	}
-	text := fmt.Sprintf("A workload of %s made from “%s” takes %s on %s, against %s (%+.1f%%).", units.Plural(len(s.Workload.Steps), "step"),
-		s.Range.Name, units.Duration(s.Simulated.Breakdown.Wall), on, traced, 100*s.Deviation())
+	text := fmt.Sprintf("A workload of %s made from “%s” takes %s on %s, against %s (%s).", units.Plural(len(s.Workload.Steps), "step"),
+		s.Range.Name, units.Duration(s.Simulated.Breakdown.Wall), on, traced, signedPercent(s.Deviation()))
 	if s.Fitted != nil {
 		text += fmt.Sprintf(" With the copy speeds of sim:%s it takes %s.", profile.Default, units.Duration(s.unfitted))
 	}
@@ -130,4 +139,11 @@ func (s *StandIn) Summary() string {
 		return text + " It cannot predict times, because a workload leaves out the unexplained time."
 	}
 	return text + " That is too far off to predict times."
+}
+
+func signedPercent(deviation float64) string {
+	if math.Abs(deviation) < 0.001 {
+		return "within 0.1%"
+	}
+	return strings.Replace(fmt.Sprintf("%+.1f%%", 100*deviation), "-", "−", 1)
 }
