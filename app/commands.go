@@ -24,6 +24,12 @@ func command(label string, modifier fyne.KeyModifier, key fyne.KeyName, action f
 	return item
 }
 
+// onlyIf greys out an item that has nothing to act on. Its shortcut stays bound, so the action checks too.
+func onlyIf(applies bool, item *fyne.MenuItem) *fyne.MenuItem {
+	item.Disabled = !applies
+	return item
+}
+
 func submenu(label string, items ...*fyne.MenuItem) *fyne.MenuItem {
 	return &fyne.MenuItem{Label: label, ChildMenu: fyne.NewMenu(label, items...)}
 }
@@ -40,8 +46,8 @@ func (w *window) menu() []*fyne.MenuItem {
 		},
 		separator, w.screen().commands(),
 		separator, []*fyne.MenuItem{
-			command("Save result…", controlShift, fyne.KeyR, w.saveResult),
-			command("Export…", control, fyne.KeyE, w.exporting.show),
+			onlyIf(w.results() != nil, command("Save result…", controlShift, fyne.KeyR, w.saveResult)),
+			onlyIf(w.exportSource() != nil, command("Export…", control, fyne.KeyE, w.exporting.show)),
 			command("Save a screenshot…", controlShift, fyne.KeyE, w.saveScreenshot),
 		},
 		separator, []*fyne.MenuItem{

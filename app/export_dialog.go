@@ -17,13 +17,11 @@ import (
 
 // exportDialog previews a figure or an answer, and copies or saves it. Its choices last while the window is open.
 type exportDialog struct {
-	window  *window
-	format  export.Format
-	preset  export.Preset
-	dark    *bool // nil follows the theme
-	figures []*exportable
-	figure  *exportable
-	stem    string
+	window *window
+	format export.Format
+	preset *export.Preset // nil follows the offer
+	dark   *bool          // nil follows the theme
+	offer  exportOffer
 
 	previews, copies *job.Latest
 	modal            widgets.Modal
@@ -39,13 +37,14 @@ func newExportDialog(w *window) *exportDialog {
 
 // show opens the dialog on the figure of the tab on show.
 func (d *exportDialog) show() {
-	w, view := d.window, d.window.results()
-	if view == nil {
+	w, source := d.window, d.window.exportSource()
+	if source == nil {
 		return
 	}
 	w.tips.Dismiss()
-	d.figures, d.figure = view.exportables()
-	d.stem = filepicker.Stem(view.shown.Title)
+	d.offer = source.exportOffer()
+	warning := widgets.NewParagraph(widgets.Alert, "")
+	warning.SetOrHide(d.offer.warning)
 	d.preview, d.status = newExportPreview(), widgets.NewParagraph(widgets.Muted, "")
 	d.copy = widgets.NewButton("Copy image", d.copyPreview)
 	answer := widgets.NewButton("Copy answer", func() { d.copyText(export.Markdown, "The answer is on the clipboard, as Markdown.") })
@@ -56,7 +55,7 @@ func (d *exportDialog) show() {
 	})
 	const side, gap = 220, 20
 	options := container.NewStack(widgets.Gap(side, previewHeight),
-		container.NewBorder(nil, screenshot, nil, nil, widgets.Column(16, d.choices(), d.status)))
+		container.NewBorder(nil, screenshot, nil, nil, widgets.Column(16, d.choices(), warning, d.status)))
 	d.modal = widgets.ShowModal(w.Canvas(), "Export", previewWidth+gap+side, widgets.Row(gap, 1, d.preview.content, options),
 		widgets.NewButton("Close", func() { d.modal.Hide() }), d.copy, answer, d.primary)
 	w.Canvas().Focus(d.primary)
@@ -85,25 +84,29 @@ func chooser[T comparable](d *exportDialog, label string, current T, choose func
 
 func (d *exportDialog) choices() fyne.CanvasObject {
 	var figures []option[*exportable]
-	for _, f := range d.figures {
+	for _, f := range d.offer.figures {
 		figures = append(figures, option[*exportable]{f.title(), f})
 	}
 	d.forPictures = widgets.Column(12,
-		chooser(d, "Made for", d.preset, func(p export.Preset) { d.preset = p }, []option[export.Preset]{
+		chooser(d, "Made for", d.options().Preset, func(p export.Preset) { d.preset = &p }, []option[export.Preset]{
 			{"A forum, 690×500", export.Forum}, {"A slide, 1280×720", export.Slide}, {"Print, 7 inches wide", export.Print}}...),
 		chooser(d, "Colours", d.options().Dark, func(dark bool) { d.dark = &dark }, []option[bool]{{"Light", false}, {"Dark", true}}...))
 	return widgets.Column(12,
-		chooser(d, "Figure", d.figure, func(f *exportable) { d.figure = f }, figures...),
+		chooser(d, "Figure", d.offer.figure, func(f *exportable) { d.offer.figure = f }, figures...),
 		chooser(d, "Format", d.format, func(f export.Format) { d.format = f }, []option[export.Format]{{"PNG image", export.PNG},
 			{"SVG drawing", export.SVG}, {"PDF", export.PDF}, {"Markdown answer", export.Markdown}, {"CSV table", export.CSV}}...),
 		d.forPictures)
 }
 
 func (d *exportDialog) options() export.Options {
-	if d.dark != nil {
-		return export.Options{Preset: d.preset, Dark: *d.dark}
+	options := export.Options{Preset: d.offer.preset, Dark: widgets.Palette() == chart.Dark()}
+	if d.preset != nil {
+		options.Preset = *d.preset
 	}
-	return export.Options{Preset: d.preset, Dark: widgets.Palette() == chart.Dark()}
+	if d.dark != nil {
+		options.Dark = *d.dark
+	}
+	return options
 }
 
 func (d *exportDialog) isText() bool { return d.format == export.Markdown || d.format == export.CSV }
@@ -114,7 +117,7 @@ func (d *exportDialog) refresh() {
 	if d.copy.SetText("Copy image"); d.format == export.CSV {
 		d.copy.SetText("Copy table")
 	}
-	document, format, options, text, preview := d.figure.document, d.format, d.options(), d.isText(), d.preview
+	document, format, options, text, preview := d.offer.figure.document, d.format, d.options(), d.isText(), d.preview
 	pixels := int(previewWidth * max(2, d.window.Canvas().Scale()))
 	d.previews.Start(func(context.Context, job.Report) (func(), error) {
 		if text {
@@ -135,7 +138,7 @@ func (d *exportDialog) say(status string) {
 }
 
 func (d *exportDialog) copyText(format export.Format, done string) {
-	document := d.figure.document
+	document := d.offer.figure.document
 	d.copies.Start(func(context.Context, job.Report) (func(), error) {
 		text, err := document().Render(format, export.Options{})
 		return func() {
@@ -150,7 +153,7 @@ func (d *exportDialog) copyPreview() {
 		d.copyText(export.CSV, "The table is on the clipboard.")
 		return
 	}
-	document, options := d.figure.document, d.options()
+	document, options := d.offer.figure.document, d.options()
 	d.copies.Start(func(ctx context.Context, _ job.Report) (func(), error) {
 		picture, err := document().Render(export.PNG, options)
 		if err == nil {
@@ -170,7 +173,7 @@ func (d *exportDialog) saveAs(suggested export.Format) {
 	if d.window.busy() {
 		return
 	}
-	figure, options, stem := d.figure, d.options(), d.stem
+	figure, options, stem := d.offer.figure, d.options(), filepicker.Stem(d.offer.name)
 	extensions := []string{string(suggested)}
 	for _, format := range figure.subject.Formats() {
 		if format != suggested {

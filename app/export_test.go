@@ -119,3 +119,24 @@ func TestExportOpensOnTheFigureOfTheTabOnShow(t *testing.T) {
 		t.Errorf("copied:\n%s", pasted())
 	}
 }
+
+func TestExportWarnsOfAResultThatIsOutOfDate(t *testing.T) {
+	s := sit(t, &machine{})
+	s.setField(0, "Size", "1 parsec")
+	s.press("Export")
+	s.expect("Out of date: the workload has an error")
+}
+
+func TestALessonIsExportedAsASlide(t *testing.T) {
+	s := sit(t, &machine{})
+	s.turnTo(s.lessons)
+	s.lessons.take(0)
+	s.idle()
+	s.lessons.clicked(0)
+	s.press("Commit and reveal")
+	s.press("Export")
+	s.press("Save…")
+	if saved, err := png.DecodeConfig(bytes.NewReader(s.saved("reveal.png"))); err != nil || saved.Width != 1920 {
+		t.Errorf("saved %+v, %v", saved, err)
+	}
+}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -39,7 +40,7 @@ func TestABadFileIsExplainedAndLosesNothing(t *testing.T) {
 	s := sit(t, &machine{})
 	s.setField(kernelStep, "Label", "mine")
 	for path, cause := range map[string]string{
-		writeFile(t, "typo.toml", oneKernel+"tiem = 1\n"): "step 1",
+		writeFile(t, "typo.toml", oneKernel+"tiem = 1\n"): "Step 1",
 		writeFile(t, "newer.toml", "format = 99\n"):       "update SyncScope",
 		writeFile(t, "cut.json", `{"format": 1, "sou`):    "cut.json could not be opened",
 		filepath.Join(t.TempDir(), "gone.toml"):           "gone.toml could not be opened",
@@ -117,4 +118,12 @@ func TestCorruptSettingsGiveAMessageAndAWorkingWindow(t *testing.T) {
 	s.expect("The settings could not be read")
 	s.press("OK")
 	s.expect("The wait is charged to the wrong line")
+}
+
+func TestAnErrorBecomesASentenceButANameKeepsItsCase(t *testing.T) {
+	for text, want := range map[string]string{"the file is empty": "The file is empty", "the.toml is empty": "the.toml is empty", "ssh failed": "ssh failed"} {
+		if got := sentence(errors.New(text)); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"syncscope/app/export"
 	"syncscope/app/lesson/deck"
-	"syncscope/app/uitest"
 	"syncscope/widgets/chart"
 )
 
@@ -89,34 +88,6 @@ func TestTheTableOfExpressionsIsSearched(t *testing.T) {
 	s.strike(fyne.KeyUp, fyne.KeyReturn)
 	if s.lessons.search.SetText("nonzero"); !s.slideSays("mask.nonzero()") || s.slideSays("len(t)") {
 		t.Error("the search did not narrow the table")
-	}
-}
-
-func TestMyNumbersBecomeAWorkload(t *testing.T) {
-	s := sit(t, &machine{})
-	numbers := s.screens[2].screen.(*numbersScreen)
-	s.turnTo(numbers)
-	says := func(words string) {
-		t.Helper()
-		if headline, _ := numbers.estimate.Headline(); !strings.Contains(headline, words) {
-			t.Errorf("the headline is %q, not %q", headline, words)
-		}
-	}
-	says("almost all waiting")
-	uitest.Retype(t, s.Canvas(), "Tensor", "1 parsec")
-	s.expect("Out of date: complete line 2")
-	uitest.Retype(t, s.Canvas(), "Tensor", "1 GiB")
-	says("this is the copy")
-	s.press("Copy the snippet")
-	if copied := fyne.CurrentApp().Clipboard().Content(); !strings.Contains(copied, "boxes = out.cpu()\nt2 = now()") {
-		t.Errorf("copied:\n%s", copied)
-	}
-	s.press("Open as a workload")
-	if s.Canvas().Focused() != nil {
-		t.Error("a field that is no longer on show still takes the keys")
-	}
-	if steps := s.shown().Workload.Steps; s.screen() != screen(s.workbench) || len(steps) != 2 || steps[1].Size.Bytes != 1<<30 {
-		t.Errorf("opened %+v", steps)
 	}
 }
 

@@ -16,7 +16,12 @@ import (
 )
 
 func (w *window) newWorkload() {
-	w.edit(workload.New("", workload.NewStep(workload.Upload), workload.NewStep(workload.Kernel), workload.NewStep(workload.Download)))
+	step := func(op workload.Op, label string) workload.Step {
+		s := workload.NewStep(op)
+		s.Label = label
+		return s
+	}
+	w.edit(workload.New("", step(workload.Upload, "x.cuda()"), step(workload.Kernel, "model(x)"), step(workload.Download, "y.cpu()")))
 }
 
 // edit opens a workload that has no file in the Workload screen.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"syncscope/app/export"
 	"syncscope/gpu/timeline"
@@ -50,26 +49,22 @@ type resultView struct {
 	shown  *run           // nil until the first result
 	onStep func(step int) // hears of a click on one of the timeline's steps; may be nil
 
-	page           *widgets.Page
-	badge, summary *widgets.Figure
-	age, notes     *widgets.Text
-	veil           *widgets.Box
-	compare        *compareTab
-	code           *codeTab
-	timeline       *timelineTab
-	entries        []resultTabEntry
-	tabs           *widgets.Tabs
-	body, detail   *fyne.Container
+	badgedPage
+	summary      *widgets.Figure
+	notes        *widgets.Text
+	compare      *compareTab
+	code         *codeTab
+	timeline     *timelineTab
+	entries      []resultTabEntry
+	tabs         *widgets.Tabs
+	body, detail *fyne.Container
 }
 
 func newResultView(w *window) *resultView {
 	v := &resultView{
 		window:  w,
-		badge:   widgets.NewFigure(w.tips, nil),
 		summary: widgets.NewFigure(w.tips, nil),
-		age:     widgets.NewLabel(widgets.Alert, ""),
 		notes:   widgets.NewParagraph(widgets.Caption, ""),
-		veil:    widgets.NewBox(widgets.ColorVeil, "", 0),
 		body:    widgets.Column(0),
 	}
 	v.summary.OnSelected = v.selectStep
@@ -86,11 +81,8 @@ func newResultView(w *window) *resultView {
 		}
 	})
 	v.detail = widgets.Column(10, widgets.Column(-1, v.tabs, widgets.NewRule()), v.body)
-	widgets.SetVisible(v.veil, false)
 	widgets.SetVisible(v.detail, false)
-	v.page = widgets.NewPage(widgets.Inset(18, 28, widgets.Column(8,
-		widgets.Row(12, 0, v.badge, v.age), v.notes, container.NewStack(widgets.Column(6, v.summary, v.detail), v.veil))))
-	v.page.OnScrolled(w.tips.Dismiss)
+	v.badgedPage = newBadgedPage(w.tips, widgets.Column(6, v.summary, v.detail), v.notes)
 	return v
 }
 
@@ -106,15 +98,9 @@ func (v *resultView) show(r *run) {
 
 // markOutOfDate dims the result and says why; an empty reason marks it current.
 func (v *resultView) markOutOfDate(reason string) {
-	if reason != "" {
-		reason = "Out of date: " + brief(reason)
-	}
-	v.age.SetText(reason)
-	widgets.SetVisible(v.veil, reason != "")
+	v.dim(reason)
 	v.window.update()
 }
-
-func (v *resultView) outOfDate() bool { return v.veil.Visible() }
 
 func (v *resultView) refresh() {
 	if v.shown == nil {
@@ -125,19 +111,26 @@ func (v *resultView) refresh() {
 	tab := v.entries[v.tabs.Selected()].tab
 	tab.update()
 	v.body.Objects = []fyne.CanvasObject{tab.content()}
-	v.page.Refresh()
+	v.framed.Refresh()
 }
 
 // standIn says why a simulation is on show where the user might expect a measurement.
 func (v *resultView) standIn() string {
 	if v.shown.Fallback != "" {
-		return strings.TrimSpace(v.shown.Fallback)
+		// The GPU tab has the loader's own words. Above the headline they read as a crash.
+		reason, _, _ := strings.Cut(strings.TrimSpace(v.shown.Fallback), " The worker said: ")
+		return inWindowTerms(reason)
 	}
 	on := v.window.targets.current()
 	if v.shown.Source().Origin == timeline.Simulated && v.shown.on != nil && on != nil && !on.Simulated() {
 		return "This is a simulation, and follows your edits. Press Run to measure it on the GPU."
 	}
 	return ""
+}
+
+// inWindowTerms points advice that names a command line's target to the toolbar's list.
+func inWindowTerms(advice string) string {
+	return strings.ReplaceAll(advice, "(ssh:HOST)", "(see “Run on”)")
 }
 
 func (v *resultView) onShow(tab resultTab) bool { return v.entries[v.tabs.Selected()].tab == tab }

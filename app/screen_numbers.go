@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
 
+	"syncscope/app/settings"
 	"syncscope/gpu/estimate"
 	"syncscope/widgets"
 	"syncscope/widgets/chart"
@@ -20,13 +21,16 @@ type numbersScreen struct {
 	lines    []*timedLine
 	estimate estimate.Estimate // the last that the form gave
 
-	cards             *fyne.Container
-	add, open, copy   *widgets.Button
-	summary, confirm  *widgets.Figure
-	note, expectation *widgets.Text
-	veil              *widgets.Box
-	form, page        *widgets.Page
-	layout            fyne.CanvasObject
+	kept    *settings.Numbers
+	opening []estimate.Typed // the lines that the screen started with
+
+	badgedPage
+	cards            *fyne.Container
+	add, open, copy  *widgets.Button
+	summary, confirm *widgets.Figure
+	expectation      *widgets.Text
+	form             *widgets.Page
+	layout           fyne.CanvasObject
 }
 
 func exampleLines() []estimate.Typed {
@@ -35,26 +39,52 @@ func exampleLines() []estimate.Typed {
 
 func newNumbersScreen(w *window) *numbersScreen {
 	s := &numbersScreen{
-		window: w, cards: widgets.Column(8), veil: widgets.NewBox(widgets.ColorVeil, "", 0),
+		window: w, cards: widgets.Column(8),
 		summary: widgets.NewFigure(w.tips, nil), confirm: widgets.NewFigure(w.tips, nil),
-		note: widgets.NewLabel(widgets.Alert, ""), expectation: widgets.NewParagraph(widgets.Body, ""),
+		expectation: widgets.NewParagraph(widgets.Body, ""),
 	}
 	s.add = widgets.NewButton("+ Add a line", s.addLine)
 	s.open, s.copy = widgets.NewPrimaryButton("Open as a workload", s.openWorkload), widgets.NewButton("Copy the snippet", s.copySnippet)
 	s.form = widgets.NewPage(widgets.Inset(16, 16, widgets.Column(10,
 		widgets.NewLine(widgets.Title, "Your lines, in order"),
-		widgets.NewParagraph(widgets.Muted, "Type each line, what its timer read, and the tensor that it copies. Replace the example."),
+		widgets.NewParagraph(widgets.Muted, "Type each line, what its timer read, and the tensor that it copies. They are kept for you."),
 		s.cards, s.add)))
-	side := widgets.Backed(widgets.ColorPanel, container.NewBorder(nil, nil, nil, widgets.NewRule(), s.form))
-	s.page = widgets.NewPage(widgets.Inset(18, 28, widgets.Column(8, widgets.Row(12, 0, widgets.NewFigure(w.tips, chart.EstimateBadge()), s.note),
-		container.NewStack(widgets.Column(14, s.summary, widgets.NewRule(), container.NewGridWithColumns(2, s.advice(), widgets.Column(0, s.confirm))), s.veil))))
-	s.page.OnScrolled(w.tips.Dismiss)
-	s.layout = widgets.Dock(nil, widgets.Wide(editorWidth, side), s.page)
-	for _, typed := range exampleLines() {
+	s.badgedPage = newBadgedPage(w.tips, widgets.Column(14, s.summary, widgets.NewRule(),
+		container.NewGridWithColumns(2, s.advice(), widgets.Column(0, s.confirm))))
+	s.badge.SetFigure(chart.Badge(chart.EstimateSource()))
+	s.layout = s.beside(editorWidth, s.form)
+	return s
+}
+
+// restore fills the form with the lines of last time, or else the example.
+func (s *numbersScreen) restore() (err error) {
+	s.kept, err = settings.LoadNumbers(s.window.settingsPath)
+	if s.opening = s.kept.Lines; len(s.opening) == 0 {
+		s.opening = exampleLines()
+	}
+	for _, typed := range s.opening {
 		s.lines = append(s.lines, newTimedLine(s, typed))
 	}
 	s.rearranged()
-	return s
+	return err
+}
+
+// keep saves the lines for next time, and calls quit unless that failed and the user would rather stay.
+func (s *numbersScreen) keep(quit func()) {
+	var lines []estimate.Typed
+	for _, line := range s.lines {
+		if !line.typed().Blank() {
+			lines = append(lines, line.typed())
+		}
+	}
+	if !slices.Equal(lines, s.opening) {
+		if err := s.kept.Save(lines); err != nil {
+			widgets.Ask(s.window.Canvas(), "Your lines in My numbers could not be kept", err.Error(),
+				widgets.Answer{Label: "Quit anyway", Act: quit}, widgets.Answer{Label: "Stay"})
+			return
+		}
+	}
+	quit()
 }
 
 func (s *numbersScreen) advice() fyne.CanvasObject {
@@ -118,8 +148,10 @@ func (s *numbersScreen) edited() {
 	for _, form := range s.lines {
 		line, ok := form.read()
 		if form.typed().Blank() {
+			form.codeField.label.SetText("Line")
 			continue
 		}
+		form.codeField.label.SetText(fmt.Sprintf("Line %d", len(lines)+1))
 		if lines = append(lines, line); !ok && problem == "" {
 			problem = fmt.Sprintf("complete line %d", len(lines))
 		}
@@ -129,21 +161,18 @@ func (s *numbersScreen) edited() {
 	} else if problem == "" {
 		s.show(e)
 	}
-	if problem != "" {
-		problem = "Out of date: " + problem
-	}
-	s.note.SetText(problem)
-	widgets.SetVisible(s.veil, problem != "")
+	s.dim(problem)
 	widgets.SetEnabled(s.open, problem == "")
 	widgets.SetEnabled(s.copy, problem == "")
 	s.form.Refresh()
-	s.page.Refresh()
+	s.framed.Refresh()
+	s.window.update()
 }
 
 func (s *numbersScreen) show(e estimate.Estimate) {
 	s.estimate = e
 	headline, detail := e.Headline()
-	s.summary.SetFigure(chart.Stack(14, chart.Stack(4, chart.Headline(headline, ""), chart.Prose(chart.Plain, detail)), chart.Estimate(e)))
+	s.summary.SetFigure(chart.Stack(14, chart.Stack(4, chart.Headline(headline, ""), chart.Prose(chart.Plain, detail)), chart.Estimate(e, estimate.MaxLines)))
 	s.expectation.SetText(e.Expectation())
 	s.confirm.SetFigure(chart.Listing{Caption: "Your lines, with a sync at every timer", Lines: strings.Split(e.Snippet(), "\n")}.Figure())
 }

@@ -35,7 +35,7 @@ func screenTable(w *window) []screenEntry {
 	return []screenEntry{
 		{"Lessons", w.lessons},
 		{"Workload", w.workbench},
-		{"My numbers", newNumbersScreen(w)},
+		{"My numbers", w.numbers},
 		{"My trace", w.traces},
 	}
 }

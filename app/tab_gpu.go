@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -56,7 +57,8 @@ func (t *gpuTab) update() {
 	case targets.found == nil:
 		t.about.SetText("Looking for a GPU…")
 	default:
-		t.about.SetText("Calibrating needs a real GPU. You can open a profile that was made on another machine.\n" + targets.found.NoGPU)
+		t.about.SetText("Calibrating needs a real GPU. You can open a profile that was made on another machine.\n" +
+			inWindowTerms(strings.Replace(targets.found.NoGPU, "No GPU was used", "None works here", 1))) // a trace did use one
 	}
 	widgets.SetEnabled(t.calibrate, found)
 	widgets.SetVisible(t.save, t.calibrated != nil)

@@ -33,20 +33,18 @@ func newTimelineTab(v *resultView) *timelineTab {
 	t := &timelineTab{view: v, indexing: job.NewLatest(v.window.post), wanted: timeline.None, plot: widgets.NewTimeline(v.window.tips)}
 	t.hint, t.about = widgets.NewParagraph(widgets.Caption, ""), widgets.NewParagraph(widgets.Body, "")
 	t.plot.OnChanged = t.describe
-	button := func(label string, icon fyne.Resource, act func()) *widgets.Button {
-		b := widgets.NewButton(label, func() {
+	thenKeys := func(act func()) func() {
+		return func() {
 			act()
 			t.takeKeys()
-		})
-		b.Icon = icon
-		return b
+		}
 	}
-	t.toSelection = button("Zoom to selection", nil, t.plot.ZoomToSelection)
+	t.toSelection = widgets.NewButton("Zoom to selection", thenKeys(t.plot.ZoomToSelection))
 	t.layout = widgets.Column(6,
 		widgets.Row(6, 0, t.hint, widgets.Gap(6, 0),
-			button("", theme.ZoomOutIcon(), func() { t.plot.Zoom(1.0 / widgets.ZoomStep) }),
-			button("", theme.ZoomInIcon(), func() { t.plot.Zoom(widgets.ZoomStep) }),
-			button("Fit", nil, t.plot.Fit), t.toSelection),
+			widgets.NewOutlinedIconButton(theme.ZoomOutIcon(), "Zoom out", thenKeys(func() { t.plot.Zoom(1.0 / widgets.ZoomStep) })),
+			widgets.NewOutlinedIconButton(theme.ZoomInIcon(), "Zoom in", thenKeys(func() { t.plot.Zoom(widgets.ZoomStep) })),
+			widgets.NewButton("Fit", thenKeys(t.plot.Fit)), t.toSelection),
 		t.plot, t.about)
 	return t
 }

@@ -132,7 +132,7 @@ func TestAResultWithNoWorkloadAndHundredsOfSteps(t *testing.T) {
 		t.Error("a fix is offered with no workload to change")
 	}
 	s.turnToTab("Sweep")
-	s.expect("this result has none")
+	s.expect("no workload to vary")
 	s.turnToTab("GPU")
 	s.expect("Imported: as the profiler recorded it")
 }

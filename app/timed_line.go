@@ -5,12 +5,13 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"syncscope/gpu/estimate"
 	"syncscope/gpu/units"
 	"syncscope/widgets"
 )
+
+const exampleTensor = "[500, 300] float32"
 
 // timedLine is the card for one line in My numbers.
 type timedLine struct {
@@ -19,21 +20,21 @@ type timedLine struct {
 	roles                              *widgets.Choice
 	role                               estimate.Role // empty until the user overrules the guess
 	bytes                              *widgets.Text
-	up                                 *widget.Button
+	up                                 *widgets.Button
 	card                               *widgets.Card
 }
 
 // faultedField is a labelled control with its error below it.
 type faultedField struct {
 	*fyne.Container
-	fault *widgets.Text
+	label, fault *widgets.Text
 }
 
 func newFaultedField(label string, controls ...fyne.CanvasObject) faultedField {
 	const labelWidth = 46
-	fault := widgets.NewParagraph(widgets.Fault, "")
-	row := widgets.Row(6, 1, append([]fyne.CanvasObject{widgets.Wide(labelWidth, widgets.NewLabel(widgets.Muted, label))}, controls...)...)
-	return faultedField{widgets.Column(3, row, fault), fault}
+	name, fault := widgets.NewLabel(widgets.Muted, label), widgets.NewParagraph(widgets.Fault, "")
+	row := widgets.Row(6, 1, append([]fyne.CanvasObject{widgets.Wide(labelWidth, name)}, controls...)...)
+	return faultedField{widgets.Column(3, row, fault), name, fault}
 }
 
 func (f faultedField) show(err error) {
@@ -50,15 +51,15 @@ func newTimedLine(s *numbersScreen, typed estimate.Typed) *timedLine {
 		in.Put(text)
 		return in
 	}
-	l := &timedLine{code: input("y = y.cpu()", typed.Code), timer: input("90 ms", typed.Timer),
-		tensor: input("[500, 300] float32", typed.Tensor), bytes: widgets.NewLabel(widgets.Caption, "")}
+	l := &timedLine{role: typed.Role, code: input("y = y.cpu()", typed.Code), timer: input("90 ms", typed.Timer),
+		tensor: input(exampleTensor, typed.Tensor), bytes: widgets.NewLabel(widgets.Caption, "")}
 	l.roles = widgets.NewChoice(func(index int) {
 		l.role = estimate.Roles()[index]
 		s.edited()
 	})
-	l.up = widgets.NewIconButton(theme.MoveUpIcon(), func() { s.moveUp(l) })
+	l.up = widgets.NewIconButton(theme.MoveUpIcon(), "Move the line up", func() { s.moveUp(l) })
 	l.codeField, l.timerField, l.tensorField = newFaultedField("Line", l.code), newFaultedField("Timer", l.timer), newFaultedField("Tensor", l.tensor, l.bytes)
-	kind := newFaultedField("It is", l.roles, l.up, widgets.NewIconButton(theme.DeleteIcon(), func() { s.remove(l) }))
+	kind := newFaultedField("It is", l.roles, l.up, widgets.NewIconButton(theme.DeleteIcon(), "Delete the line", func() { s.remove(l) }))
 	kind.show(nil)
 	l.card = widgets.NewCard(widgets.ColorKernel, widgets.Column(6, l.codeField.Container, l.timerField.Container, l.tensorField.Container, kind.Container))
 	return l
@@ -80,6 +81,9 @@ func (l *timedLine) read() (line estimate.Line, ok bool) {
 	widgets.SetVisible(l.tensorField.Container, line.Role.Copies())
 	if l.bytes.SetText(""); line.Size.Bytes > 0 && faults.Tensor == nil {
 		l.bytes.SetText(units.Bytes(line.Size.Bytes))
+	}
+	if l.tensor.SetPlaceHolder(exampleTensor); l.bytes.String() != "" {
+		l.tensor.SetPlaceHolder("one number") // a blank field has a size only for .item()
 	}
 	var names []string
 	for _, role := range estimate.Roles() {

@@ -31,9 +31,8 @@ func newToolbar(w *window) *toolbar {
 		cancel: widgets.NewButton("Cancel", w.jobs.Cancel),
 		run:    widgets.NewPrimaryButton("Run", w.run),
 		export: widgets.NewButton("Export", w.exporting.show),
-		menu:   widgets.NewButton("", w.showMenu),
+		menu:   widgets.NewOutlinedIconButton(theme.MenuIcon(), "Menu", w.showMenu),
 	}
-	t.menu.Icon = theme.MenuIcon()
 	t.showJob(job.Status{})
 	bar := widgets.Row(10, 1, t.tabs, widgets.Inset(0, 16, widgets.Column(5, t.status, t.progress)), t.cancel,
 		widgets.NewLabel(widgets.Muted, "Run on"), widgets.Wide(250, w.targets.choice), widgets.Wide(90, t.run), widgets.Wide(90, t.export), t.menu)

@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"syncscope/gpu/analysis"
 	"syncscope/gpu/result"
@@ -74,7 +73,7 @@ type scopeChooser struct {
 	at     int  // the range last asked for; -1 for a dragged span
 
 	current              *widgets.Text
-	previous, next       *widget.Button
+	previous, next       *widgets.Button
 	thread, device       *widgets.Choice
 	threadRow, deviceRow fyne.CanvasObject
 	layout               fyne.CanvasObject
@@ -82,8 +81,8 @@ type scopeChooser struct {
 
 func newScopeChooser(s *traceScreen) *scopeChooser {
 	c := &scopeChooser{screen: s, current: widgets.NewParagraph(widgets.Body, "")}
-	c.previous = widgets.NewIconButton(theme.NavigateBackIcon(), func() { c.step(-1) })
-	c.next = widgets.NewIconButton(theme.NavigateNextIcon(), func() { c.step(1) })
+	c.previous = widgets.NewIconButton(theme.NavigateBackIcon(), "Previous range", func() { c.step(-1) })
+	c.next = widgets.NewIconButton(theme.NavigateNextIcon(), "Next range", func() { c.step(1) })
 	c.thread = widgets.NewChoice(c.chooseThread)
 	c.device = widgets.NewChoice(c.chooseDevice)
 	row := func(label string, control fyne.CanvasObject) fyne.CanvasObject {

@@ -39,8 +39,7 @@ func newTraceScreen(w *window) *traceScreen {
 
 	head := widgets.Column(10, widgets.Row(10, 0, s.name, widgets.NewButton("Open…", s.chooseFile)), s.scope.layout, s.stalls.head)
 	s.panel = widgets.Inset(14, 16, widgets.Sandwich(head, s.stalls.body, s.standIn.layout))
-	side := widgets.Backed(widgets.ColorPanel, container.NewBorder(nil, nil, nil, widgets.NewRule(), s.panel))
-	s.filled = widgets.Dock(nil, widgets.Wide(tracePanelWidth, side), s.view.page)
+	s.filled = s.view.beside(tracePanelWidth, s.panel)
 	s.stage = container.NewStack()
 	return s
 }

@@ -68,6 +68,8 @@ func (c *standInCard) edit() {
 		w.workbench.load(made.Workload, "", nil)
 		if err != nil {
 			w.fail("The workload is simulated without the trace's copy speeds", err)
+		} else if made.Fitted != nil {
+			w.note("Simulating with the trace's copy speeds")
 		}
 	})
 }
@@ -90,7 +92,6 @@ func (c *standInCard) simulateOn(fitted *profile.Profile, stem string) error {
 	targets.profiles = append(slices.DeleteFunc(targets.profiles, func(old target.Choice) bool { return old.Target == choice.Target }), choice)
 	c.fitted, c.displaced = &choice.Target, targets.named
 	targets.named = c.fitted
-	c.window.note("Simulating with the trace's copy speeds")
 	return nil
 }
 

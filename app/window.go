@@ -2,6 +2,8 @@ package app
 
 import (
 	"os"
+	"regexp"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -31,6 +33,7 @@ type window struct {
 	workbench *workbench
 	traces    *traceScreen
 	lessons   *lessonsScreen
+	numbers   *numbersScreen
 	screens   []screenEntry
 	stage     *fyne.Container
 	shortcuts []fyne.Shortcut
@@ -51,6 +54,7 @@ func newWindow(application fyne.App, runs engine, settingsPath string, post job.
 	w.workbench = newWorkbench(w)
 	w.traces = newTraceScreen(w)
 	w.lessons = newLessonsScreen(w)
+	w.numbers = newNumbersScreen(w)
 	w.screens = screenTable(w)
 	w.toolbar = newToolbar(w)
 
@@ -72,6 +76,10 @@ func (w *window) start(file string) {
 			"\n\nThe defaults are in use. Correct the file and start again, or carry on: "+
 			"when you next change a setting, the file is kept under a name that ends in .unread.")
 	}
+	if err := w.numbers.restore(); err != nil {
+		w.tell("Your lines in My numbers could not be read", err.Error()+
+			"\n\nThe example is in their place. If you change it, the file is kept under a name that ends in .unread.")
+	}
 	if file != "" {
 		w.open(file)
 	}
@@ -83,6 +91,7 @@ func (w *window) showScreen() {
 		w.Canvas().Unfocus() // or a field of the last screen would go on taking the keys
 	}
 	w.tips.Dismiss()
+	w.note("") // it was about the last screen
 	widgets.Fill(w.stage, w.screen().content())
 	w.bindKeys()
 	w.update()
@@ -96,7 +105,7 @@ func (w *window) update() {
 	}
 	_, runs := current.(runnable)
 	widgets.SetEnabled(w.toolbar.run, runs && !w.jobs.Busy())
-	widgets.SetEnabled(w.toolbar.export, w.results() != nil)
+	widgets.SetEnabled(w.toolbar.export, w.exportSource() != nil)
 }
 
 // results is the view on show, if it has a result.
@@ -142,8 +151,19 @@ func (w *window) tell(title, message string) {
 
 func (w *window) fail(title string, err error) {
 	if !w.targets.offerWorker(err) {
-		w.tell(title, err.Error())
+		w.tell(title, sentence(err))
 	}
+}
+
+// plainOpening matches an error that starts with a word, not with a name whose case matters: a file, a key or a program.
+var plainOpening = regexp.MustCompile(`^(an?|the|there|this|that|it|its|no|cannot|step|line) `)
+
+func sentence(err error) string {
+	text := err.Error()
+	if plainOpening.MatchString(text) {
+		return strings.ToUpper(text[:1]) + text[1:]
+	}
+	return text
 }
 
 func (w *window) applyTheme() {
@@ -170,8 +190,10 @@ func (w *window) requestClose() {
 	}
 	quit := func() {
 		w.workbench.settle(func() {
-			w.jobs.Cancel()
-			w.Close()
+			w.numbers.keep(func() {
+				w.jobs.Cancel()
+				w.Close()
+			})
 		})
 	}
 	if !w.jobs.Busy() {

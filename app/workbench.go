@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"syncscope/app/draft"
 	"syncscope/app/editor"
@@ -39,8 +38,7 @@ func newWorkbench(w *window) *workbench {
 	b.editor = editor.New(b.draft, b.edited)
 	b.view = newResultView(w)
 	b.view.onStep = b.openStep
-	side := widgets.Backed(widgets.ColorPanel, container.NewBorder(nil, nil, nil, widgets.NewRule(), b.editor.Content()))
-	b.layout = widgets.Dock(nil, widgets.Wide(editorWidth, side), b.view.page)
+	b.layout = b.view.beside(editorWidth, b.editor.Content())
 	return b
 }
 

@@ -18,6 +18,7 @@ func (b *workbench) current() bool {
 }
 
 func (b *workbench) edited() {
+	b.window.note("") // "Saved" and "Finished" no longer hold
 	// A measurement took a GPU to make, so it stays until the user asks for another.
 	b.live = b.live || b.view.shown == nil || b.view.shown.Source().Origin != timeline.Measured
 	b.preview()

@@ -126,7 +126,7 @@ func TestTheNextRunWorksAfterACancelOrAFault(t *testing.T) {
 	s.jobs.Wait()
 	m.outcome <- errors.New("the worker fell over")
 	s.press("Run")
-	s.expect("the worker fell over")
+	s.expect("The worker fell over")
 	s.escape()
 	if origin := s.shown().Source().Origin; origin != timeline.Simulated {
 		t.Fatalf("a run that did not finish left a %s result", origin)

@@ -2,17 +2,21 @@ package widgets
 
 import (
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
 
 // Button is a button with room around its label, and an outline unless it is
 // the primary one.
-type Button struct{ widget.Button }
+type Button struct {
+	widget.Button
+	hint string // what a button with no label does
+}
 
 // NewButton returns an outlined button.
 func NewButton(label string, onTapped func()) *Button {
-	b := &Button{widget.Button{Text: label, OnTapped: onTapped}}
+	b := &Button{Button: widget.Button{Text: label, OnTapped: onTapped}}
 	b.ExtendBaseWidget(b)
 	return b
 }
@@ -24,9 +28,44 @@ func NewPrimaryButton(label string, onTapped func()) *Button {
 	return b
 }
 
-// NewIconButton returns a small, bare button, whose icon fades while it is disabled.
-func NewIconButton(icon fyne.Resource, onTapped func()) *widget.Button {
-	return &widget.Button{Icon: icon, OnTapped: onTapped, Importance: widget.LowImportance}
+// NewOutlinedIconButton returns a button with an icon for a label. It shows the hint under the pointer.
+func NewOutlinedIconButton(icon fyne.Resource, hint string, onTapped func()) *Button {
+	b := NewButton("", onTapped)
+	b.Icon, b.hint = icon, hint
+	return b
+}
+
+// NewIconButton is the same with no outline. Its icon fades while it is disabled.
+func NewIconButton(icon fyne.Resource, hint string, onTapped func()) *Button {
+	b := NewOutlinedIconButton(icon, hint, onTapped)
+	b.Importance = widget.LowImportance
+	return b
+}
+
+// MouseIn implements desktop.Hoverable.
+func (b *Button) MouseIn(event *desktop.MouseEvent) {
+	b.Button.MouseIn(event)
+	if tips := tipsOver(b); tips != nil && b.hint != "" {
+		tips.show(b, b.hint, event.AbsolutePosition)
+	}
+}
+
+// MouseOut implements desktop.Hoverable.
+func (b *Button) MouseOut() {
+	b.Button.MouseOut()
+	b.hideHint()
+}
+
+// Tapped hides the hint first: the action may take the button from under the pointer.
+func (b *Button) Tapped(event *fyne.PointEvent) {
+	b.hideHint()
+	b.Button.Tapped(event)
+}
+
+func (b *Button) hideHint() {
+	if tips := tipsOver(b); tips != nil {
+		tips.hide(b)
+	}
 }
 
 // TypedKey presses the button on Enter as well as on Space.
@@ -42,7 +81,7 @@ func (b *Button) TypedKey(event *fyne.KeyEvent) {
 // CreateRenderer implements fyne.Widget.
 func (b *Button) CreateRenderer() fyne.WidgetRenderer {
 	stroke := theme.ColorNameInputBorder
-	if b.Importance == widget.HighImportance {
+	if b.Importance != widget.MediumImportance {
 		stroke = ""
 	}
 	renderer := newOutlined(b.Button.CreateRenderer(), stroke)

@@ -23,7 +23,7 @@ func ShowModal(window fyne.Canvas, title string, width float32, body fyne.Canvas
 	content := container.NewStack(Inset(edge, edge, NewBox("", theme.ColorNameInputBorder, 0)),
 		Inset(16, 20, Wide(width, Column(14, NewParagraph(Title, title), body, footer))))
 	window.Unfocus()
-	modal := Modal{widget.NewModalPopUp(content, window)}
+	modal := Modal{widget.NewModalPopUp(NewTips().Over(content), window)}
 	modal.Show()
 	return modal
 }
@@ -58,5 +58,20 @@ func Tell(window fyne.Canvas, title, message string) {
 
 // ShowMenu opens a menu below an object, lined up with its left edge.
 func ShowMenu(below fyne.CanvasObject, items ...*fyne.MenuItem) {
-	widget.ShowPopUpMenuAtRelativePosition(fyne.NewMenu("", items...), canvasOf(below), fyne.NewPos(0, below.Size().Height+4), below)
+	widget.ShowPopUpMenuAtRelativePosition(fyne.NewMenu("", spaced(items)...), canvasOf(below), fyne.NewPos(0, below.Size().Height+4), below)
+}
+
+// spaced copies a menu with room after each label: Fyne sets the longest right against its shortcut.
+func spaced(items []*fyne.MenuItem) []*fyne.MenuItem {
+	copies := make([]*fyne.MenuItem, len(items))
+	for i, item := range items {
+		copies[i] = new(*item)
+		if item.Shortcut != nil {
+			copies[i].Label += "      "
+		}
+		if item.ChildMenu != nil {
+			copies[i].ChildMenu = fyne.NewMenu(item.ChildMenu.Label, spaced(item.ChildMenu.Items)...)
+		}
+	}
+	return copies
 }

@@ -30,11 +30,11 @@ func (p *Page) Resize(size fyne.Size) {
 
 // Reveal scrolls as little as it takes to show an object, or else its top.
 func (p *Page) Reveal(object fyne.CanvasObject) {
-	const margin = 12
+	const above, below = 6, 12
 	p.scroll.Refresh()
 	top, _ := depthIn(p.scroll.Content, object)
-	offset := max(p.scroll.Offset.Y, top+object.Size().Height+margin-p.Size().Height)
-	p.scroll.ScrollToOffset(fyne.NewPos(0, max(min(offset, top-margin), 0)))
+	offset := max(p.scroll.Offset.Y, top+object.Size().Height+below-p.Size().Height)
+	p.scroll.ScrollToOffset(fyne.NewPos(0, max(min(offset, top-above), 0)))
 }
 
 // depthIn finds how far down nested containers an object lies. The driver can

@@ -66,10 +66,16 @@ func (t *Theme) palette(variant fyne.ThemeVariant) *chart.Palette {
 func (t *Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
 	p := t.palette(variant)
 	switch name {
-	case ColorSurface, theme.ColorNameBackground, theme.ColorNameButton, theme.ColorNameMenuBackground, theme.ColorNameOverlayBackground:
+	case ColorSurface, theme.ColorNameBackground, theme.ColorNameButton, theme.ColorNameOverlayBackground:
 		return p.Background
 	case ColorPanel, theme.ColorNameInputBackground, theme.ColorNameHeaderBackground:
 		return p.Panel
+	case theme.ColorNameMenuBackground:
+		// A menu's only edge is its shadow, which a dark page or panel swallows.
+		if *p == t.dark {
+			return color.NRGBA{R: p.Panel.R/2 + p.Border.R/2, G: p.Panel.G/2 + p.Border.G/2, B: p.Panel.B/2 + p.Border.B/2, A: 0xff}
+		}
+		return p.Background
 	case theme.ColorNameSeparator, theme.ColorNameDisabledButton:
 		return p.Border
 	case theme.ColorNameInputBorder:

@@ -5,6 +5,7 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
 )
 
 // Tips shows one explanation beside the pointer. It is a layer over the
@@ -21,7 +22,7 @@ func NewTips() *Tips {
 	t := &Tips{text: NewParagraph(Body, "")}
 	t.bubble = container.NewStack(NewBox(ColorPanel, ColorMuted, 6), Inset(8, 10, t.text))
 	t.bubble.Hide()
-	t.layer = container.New(unplaced{}, t.bubble)
+	t.layer = container.New(unplaced{t}, t.bubble)
 	return t
 }
 
@@ -30,12 +31,32 @@ func (t *Tips) Over(content fyne.CanvasObject) fyne.CanvasObject {
 	return container.NewStack(content, t.layer)
 }
 
+// tipsOver finds the layer of the top dialog of an object's window, or else of the window. It may be nil.
+func tipsOver(object fyne.CanvasObject) *Tips {
+	window := canvasOf(object)
+	if window == nil {
+		return nil
+	}
+	root := window.Content()
+	if dialog, ok := window.Overlays().Top().(*widget.PopUp); ok {
+		root = dialog.Content
+	}
+	if stack, ok := root.(*fyne.Container); ok && len(stack.Objects) == 2 {
+		if layer, ok := stack.Objects[1].(*fyne.Container); ok {
+			found, _ := layer.Layout.(unplaced)
+			return found.tips
+		}
+	}
+	return nil
+}
+
 func (t *Tips) show(owner fyne.CanvasObject, text string, pointer fyne.Position) {
 	const widest, offset, margins = 360, 16, 24
 	t.owner = owner
 	t.text.SetText(text)
 	width := min(widest, fyne.MeasureText(text, theme.TextSize(), fyne.TextStyle{}).Width+margins)
 	size := fyne.NewSize(width, heightAt(t.bubble, width))
+	pointer = pointer.Subtract(fyne.CurrentApp().Driver().AbsolutePositionForObject(t.layer))
 	at := pointer.AddXY(offset, offset)
 	at.X = min(at.X, t.layer.Size().Width-size.Width-offset/2)
 	if at.Y+size.Height > t.layer.Size().Height {
@@ -60,7 +81,7 @@ func (t *Tips) Dismiss() {
 }
 
 // unplaced leaves objects where they were put, and asks for no room.
-type unplaced struct{}
+type unplaced struct{ tips *Tips }
 
 func (unplaced) Layout([]fyne.CanvasObject, fyne.Size) {}
 func (unplaced) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }

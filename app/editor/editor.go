@@ -10,7 +10,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"syncscope/app/draft"
 	"syncscope/gpu/units"
@@ -33,7 +32,7 @@ type Editor struct {
 	name, summary, fault, empty *widgets.Text
 	settings, list              *fyne.Container
 	earlier, later, add         *widgets.Button
-	undo, redo                  *widget.Button
+	undo, redo                  *widgets.Button
 	page                        *widgets.Page
 }
 
@@ -51,11 +50,11 @@ func New(d *draft.Draft, onChanged func()) *Editor {
 	e.earlier = widgets.NewButton("", func() { e.turnTo(e.first - cardsPerPage) })
 	e.later = widgets.NewButton("", func() { e.turnTo(e.first + cardsPerPage) })
 	e.add = widgets.NewButton("+ Add step", e.OfferOps)
-	e.undo = widgets.NewIconButton(theme.ContentUndoIcon(), e.Undo)
-	e.redo = widgets.NewIconButton(theme.ContentRedoIcon(), e.Redo)
+	e.undo = widgets.NewIconButton(theme.ContentUndoIcon(), "Undo", e.Undo)
+	e.redo = widgets.NewIconButton(theme.ContentRedoIcon(), "Redo", e.Redo)
 	toggleSettings := func() { e.toggle(workload.WholeWorkload) }
 	header := widgets.Row(4, 0, widgets.NewTappable(widgets.Column(0, e.name, e.summary, e.fault), toggleSettings),
-		widgets.NewIconButton(theme.SettingsIcon(), toggleSettings))
+		widgets.NewIconButton(theme.SettingsIcon(), "Name, iterations, lanes and switches", toggleSettings))
 	e.page = widgets.NewPage(widgets.Inset(16, 16, widgets.Column(10,
 		widgets.Inset(0, 4, header), e.settings, e.earlier, e.list, e.empty, e.later, widgets.Row(4, 0, e.add, e.undo, e.redo))))
 	e.Edit(d)

@@ -18,7 +18,7 @@ type form struct {
 	rows     []*row
 	unfolded bool
 	more     *widget.Hyperlink
-	up, down *widget.Button
+	up, down *widgets.Button
 	content  *fyne.Container
 }
 
@@ -42,10 +42,11 @@ func (e *Editor) newForm(step int) *form {
 	}
 	f.more = widget.NewHyperlink("More options", nil)
 	f.more.OnTapped = func() { f.unfolded = !f.unfolded; e.update() }
-	f.up = widgets.NewIconButton(theme.MoveUpIcon(), func() { e.Move(-1) })
-	f.down = widgets.NewIconButton(theme.MoveDownIcon(), func() { e.Move(1) })
+	f.up = widgets.NewIconButton(theme.MoveUpIcon(), "Move the step up", func() { e.Move(-1) })
+	f.down = widgets.NewIconButton(theme.MoveDownIcon(), "Move the step down", func() { e.Move(1) })
 	f.content.Add(widgets.Inset(-2, -theme.InnerPadding(), widgets.Row(0, 1, f.more, widgets.Gap(0, 0), f.up, f.down,
-		widgets.NewIconButton(theme.ContentCopyIcon(), e.Duplicate), widgets.NewIconButton(theme.DeleteIcon(), e.Delete))))
+		widgets.NewIconButton(theme.ContentCopyIcon(), "Duplicate the step", e.Duplicate),
+		widgets.NewIconButton(theme.DeleteIcon(), "Delete the step", e.Delete))))
 	return f
 }
 

@@ -12,7 +12,7 @@ import (
 
 // Comparison is the document of two runs on one axis.
 func Comparison(c experiment.Comparison) Document {
-	code := snippet{"The second run, in PyTorch:", c.After.Workload}
+	code := snippet{introduction: "The second run, in PyTorch:", workload: c.After.Workload}
 	c = public(c)
 	note := c.Warning
 	if c.Before.Title != c.After.Title {

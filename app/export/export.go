@@ -1,4 +1,4 @@
-// Package export turns a result, its timeline, a comparison, a sweep or a profile into files to share.
+// Package export turns a result, its timeline, a comparison, a sweep, a profile or an estimate into files to share.
 //
 //	err := export.OfResult.Check(path) // before the run
 //	err = export.Result(r).Write(path, export.Options{})
@@ -98,19 +98,10 @@ func (d Document) drawing(options Options) *chart.Drawing {
 	for _, s := range d.sources {
 		header = append(header, chart.Badge(s.Source, s.notes...))
 	}
-	header = append(header, d.heading)
+	header = append(header, chart.Headline(d.headline, d.detail))
 	return options.Preset.page().layOut(func(maxRows int) chart.Figure {
 		return chart.Stack(12, chart.Stack(8, header...), d.body(maxRows))
 	}, palette)
-}
-
-// heading sets a detail that would lose its middle, as a trace's long names cause, in smaller type.
-func (d Document) heading(c chart.Canvas) float64 {
-	const detailSize, mostLines = 15, 1.7 // of two, since lines break early
-	if (chart.Pen{Size: detailSize}).Width(d.detail) > mostLines*c.Width {
-		return chart.Stack(4, chart.Headline(d.headline, ""), chart.Note(d.detail))(c)
-	}
-	return chart.Headline(d.headline, d.detail)(c)
 }
 
 func encodePNG(picture image.Image) ([]byte, error) {

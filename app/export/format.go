@@ -33,6 +33,7 @@ const (
 	OfComparison Subject = "comparison"
 	OfSweep      Subject = "sweep"
 	OfProfile    Subject = "profile"
+	OfEstimate   Subject = "estimate"
 )
 
 // Formats lists what the subject can be written as.

@@ -10,24 +10,28 @@ import (
 	"syncscope/gpu/workload"
 )
 
-// snippet is the workload that ends a Markdown answer, as PyTorch code.
+// snippet is the code that ends a Markdown answer: a workload in PyTorch, or else code that is already written.
 type snippet struct {
-	introduction string
-	workload     *workload.Workload // as the user wrote it; nil for none
+	introduction   string
+	workload       *workload.Workload // as the user wrote it; nil for none
+	language, code string
 }
 
 // markdown is empty for a workload whose code would swamp the answer.
 func (s snippet) markdown() string {
 	const mostLines = 100
-	if s.workload == nil || len(s.workload.Steps) > mostLines {
+	if s.workload != nil && len(s.workload.Steps) <= mostLines {
+		code, err := codegen.Snippet(*s.workload, publicText)
+		if err != nil || strings.Count(code, "\n") > mostLines {
+			return ""
+		}
+		s.language, s.code = "python", code
+	}
+	if s.code == "" {
 		return ""
 	}
-	code, err := codegen.Snippet(*s.workload, publicText)
-	if err != nil || strings.Count(code, "\n") > mostLines {
-		return ""
-	}
-	fence := backticks(code, 3)
-	return s.introduction + "\n\n" + fence + "python\n" + code + fence
+	fence := backticks(s.code, 3)
+	return s.introduction + "\n\n" + fence + s.language + "\n" + s.code + fence
 }
 
 func (d Document) markdown() string {

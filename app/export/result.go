@@ -28,7 +28,7 @@ func resultDocument(original, r *result.Result) Document {
 		},
 		table:   func(maxRows int) table { return stepTable(r, maxRows) },
 		remarks: resultRemarks(r),
-		snippet: snippet{"To try it in PyTorch:", original.Workload},
+		snippet: snippet{introduction: "To try it in PyTorch:", workload: original.Workload},
 		saved: func() ([]byte, error) {
 			var out bytes.Buffer
 			err := toKeep(original, r).Encode(&out)

@@ -55,8 +55,8 @@ func (p *picker) show(verb string, accept func(path string) error) {
 	p.name.Put(p.Name)
 	p.name.OnSubmitted = func(string) { p.submit(accept) }
 	p.files = p.newList()
-	up := widgets.NewIconButton(theme.MoveUpIcon(), func() { p.enter(filepath.Dir(p.Folder)) })
-	home := widgets.NewIconButton(theme.HomeIcon(), func() {
+	up := widgets.NewIconButton(theme.MoveUpIcon(), "Up one folder", func() { p.enter(filepath.Dir(p.Folder)) })
+	home := widgets.NewIconButton(theme.HomeIcon(), "Your home folder", func() {
 		if folder, err := os.UserHomeDir(); err == nil {
 			p.enter(folder)
 		}

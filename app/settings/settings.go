@@ -1,18 +1,13 @@
-// Package settings keeps the user's preferences and GPU servers in a TOML file.
+// Package settings keeps the user's preferences, GPU servers and timed lines in TOML files.
 package settings
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
-	"syncscope/app/safefile"
 	"syncscope/gpu/remote"
 	"syncscope/gpu/tomlfile"
 )
@@ -37,8 +32,7 @@ type Settings struct {
 	Profiles []string        `toml:"profiles,omitempty"` // profile files to offer as simulator targets
 	Servers  []remote.Server `toml:"server,omitempty"`
 
-	path       string
-	unreadable bool // the file must be set aside before it is written
+	file file
 }
 
 // DefaultPath is the settings file in the user's configuration folder.
@@ -54,18 +48,10 @@ func DefaultPath() (string, error) {
 // defaults where there is no file, or along with an error that says why the
 // file was not used.
 func Load(path string) (*Settings, error) {
-	defaults := Settings{Format: format, Theme: System, path: path}
-	data, err := tomlfile.Read(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return &defaults, nil
-	}
+	defaults := Settings{Format: format, Theme: System, file: file{path: path}}
 	loaded := defaults
-	if err == nil {
-		err = loaded.decode(data)
-	}
-	if err != nil {
-		defaults.unreadable = true
-		return &defaults, fmt.Errorf("%s: %w", path, err)
+	if err := defaults.file.read(loaded.decode); err != nil {
+		return &defaults, err
 	}
 	return &loaded, nil
 }
@@ -83,32 +69,4 @@ func (s *Settings) decode(data []byte) error {
 
 // Save writes the settings. A file that could not be read is first renamed to
 // end in ".unread", so that nothing in it is lost.
-func (s *Settings) Save() error {
-	if s.path == "" {
-		return errors.New("there is no configuration folder: set HOME or XDG_CONFIG_HOME")
-	}
-	if s.unreadable {
-		if err := os.Rename(s.path, unusedName(s.path)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		s.unreadable = false
-	}
-	data, err := toml.Marshal(s)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(s.path), 0o750); err != nil {
-		return err
-	}
-	return safefile.Write(s.path, data)
-}
-
-func unusedName(path string) string {
-	name := path + ".unread"
-	for n := 2; ; n++ {
-		if _, err := os.Lstat(name); err != nil {
-			return name
-		}
-		name = fmt.Sprintf("%s.%d.unread", path, n)
-	}
-}
+func (s *Settings) Save() error { return s.file.write(s) }

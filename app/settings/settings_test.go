@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"syncscope/gpu/estimate"
 )
 
 func TestSavedSettingsComeBack(t *testing.T) {
@@ -64,5 +66,17 @@ func TestServersAsPeopleWriteThem(t *testing.T) {
 		if on, err := s.ParseTarget(name); err != nil || on.Server.Launch != want {
 			t.Errorf("%s gave %+v, %v", name, on, err)
 		}
+	}
+}
+
+func TestNumbersOfTheFirstFormatOpen(t *testing.T) {
+	folder := t.TempDir()
+	content := "format = 1\n[[line]]\ncode = 'y.cpu()'\ntimer = '90 ms'\ntensor = '1 GiB'\nrole = 'Download'\n"
+	if err := os.WriteFile(filepath.Join(folder, "my-numbers.toml"), []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	n, err := LoadNumbers(filepath.Join(folder, "settings.toml"))
+	if want := []estimate.Typed{{Code: "y.cpu()", Timer: "90 ms", Tensor: "1 GiB", Role: estimate.Download}}; err != nil || !slices.Equal(n.Lines, want) {
+		t.Errorf("loaded %+v, %v", n.Lines, err)
 	}
 }

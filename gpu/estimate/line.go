@@ -72,8 +72,10 @@ type Line struct {
 
 // Typed is a line as it stands in a form.
 type Typed struct {
-	Code, Timer, Tensor string
-	Role                Role // empty: guessed from the code
+	Code   string `toml:"code"`
+	Timer  string `toml:"timer,omitempty"`
+	Tensor string `toml:"tensor,omitempty"`
+	Role   Role   `toml:"role,omitempty"` // empty: guessed from the code
 }
 
 // Faults say what is wrong with each field of a typed line.

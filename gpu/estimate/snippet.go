@@ -12,6 +12,7 @@ import (
 // dialect is how one language times lines with a sync between them. Its
 // formats take numbers only: the user's text appears nowhere but as its own line.
 type dialect struct {
+	language               string
 	marks                  *regexp.Regexp // nil for the one that is left
 	preamble, stamp, print string
 }
@@ -26,21 +27,28 @@ func python(imports, sync string) string {
 }
 
 var dialects = []dialect{
-	{regexp.MustCompile(`::|;$|<<<|\bcudaMemcpy`),
+	{"cpp", regexp.MustCompile(`::|;$|<<<|\bcudaMemcpy`),
 		"// Needs <chrono>, <cstdio> and <cuda_runtime.h>\nauto now = [] {\n  cudaDeviceSynchronize();\n" +
 			"  auto t = std::chrono::steady_clock::now().time_since_epoch();\n  return std::chrono::duration<double, std::milli>(t).count();\n};\n",
 		"double t%d = now();", `std::printf("line %[1]d: %%.3f ms\n", t%[1]d - t%[2]d);`},
-	{regexp.MustCompile(`memcpy_(dtoh|htod)`), python("import pycuda.driver as cuda", "cuda.Context.synchronize()"), pythonStamp, pythonPrint},
-	{regexp.MustCompile(`\b(cp|cupy)\.`), python("import cupy", "cupy.cuda.Device().synchronize()"), pythonStamp, pythonPrint},
-	{nil, python("import torch", "torch.cuda.synchronize()"), pythonStamp, pythonPrint},
+	{"python", regexp.MustCompile(`memcpy_(dtoh|htod)`), python("import pycuda.driver as cuda", "cuda.Context.synchronize()"), pythonStamp, pythonPrint},
+	{"python", regexp.MustCompile(`\b(cp|cupy)\.`), python("import cupy", "cupy.cuda.Device().synchronize()"), pythonStamp, pythonPrint},
+	{"python", nil, python("import torch", "torch.cuda.synchronize()"), pythonStamp, pythonPrint},
 }
+
+func (e Estimate) dialect() dialect {
+	return dialects[slices.IndexFunc(dialects, func(d dialect) bool {
+		return d.marks == nil || slices.ContainsFunc(e.Readings, func(r Reading) bool { return d.marks.MatchString(r.Code) })
+	})]
+}
+
+// Language is the snippet's, as a Markdown fence names it.
+func (e Estimate) Language() string { return e.dialect().language }
 
 // Snippet is the user's lines with a sync at every timer, so that each timer
 // holds its own line's work and nothing else.
 func (e Estimate) Snippet() string {
-	d := dialects[slices.IndexFunc(dialects, func(d dialect) bool {
-		return d.marks == nil || slices.ContainsFunc(e.Readings, func(r Reading) bool { return d.marks.MatchString(r.Code) })
-	})]
+	d := e.dialect()
 	lines := []string{d.preamble, fmt.Sprintf(d.stamp, 0)}
 	var prints []string
 	for i, r := range e.Readings {

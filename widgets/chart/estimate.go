@@ -1,7 +1,9 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"syncscope/gpu/analysis"
 	"syncscope/gpu/estimate"
@@ -9,27 +11,40 @@ import (
 	"syncscope/gpu/units"
 )
 
-// EstimateBadge says that the numbers come from no run at all.
-func EstimateBadge() Figure {
-	return Badge(timeline.Source{Origin: "estimated", Device: "From your timers and tensor sizes. Nothing was run."})
+// EstimateSource says that the numbers come from no run at all.
+func EstimateSource() timeline.Source {
+	return timeline.Source{Origin: "estimated", Device: "From timer readings and tensor sizes. Nothing was run."}
 }
 
 // Estimate is a bar for each timed line, divided into what its timer most likely measured.
-func Estimate(e estimate.Estimate) Figure {
-	return func(c Canvas) float64 {
+// Of more than maxRows lines it keeps the longest.
+func Estimate(e estimate.Estimate, maxRows int) Figure {
+	var timed []int
+	for i, r := range e.Readings {
+		if r.Timer > 0 {
+			timed = append(timed, i)
+		}
+	}
+	slices.SortStableFunc(timed, func(a, b int) int { return cmp.Compare(e.Readings[b].Timer, e.Readings[a].Timer) })
+	shown := timed[:min(len(timed), maxRows)]
+	slices.Sort(shown)
+	bars := func(c Canvas) float64 {
 		rows := barRows{height: 34, gap: 8}
-		for i, r := range e.Readings {
-			if r.Timer > 0 {
-				rows.end = max(rows.end, r.Timer)
-				rows.rows = append(rows.rows, barRow{title: fmt.Sprintf("%d. %s", i+1, r.Code), note: readingNote(r),
-					total: units.Duration(r.Timer), segments: c.Palette.readingSegments(r, e.Explain(i))})
-			}
+		for _, i := range shown {
+			r := e.Readings[i]
+			rows.end = max(rows.end, r.Timer)
+			rows.rows = append(rows.rows, barRow{title: fmt.Sprintf("%d. %s", i+1, r.Code), note: readingNote(r),
+				total: units.Duration(r.Timer), segments: c.Palette.readingSegments(r, e.Explain(i))})
 		}
 		if len(rows.rows) == 0 {
 			return 0
 		}
 		return rows.figure(c)
 	}
+	if len(shown) < len(timed) {
+		return Stack(4, bars, Note("Not shown: "+units.Plural(len(timed)-len(shown), "shorter line")+"."))
+	}
+	return bars
 }
 
 func readingNote(r estimate.Reading) string {

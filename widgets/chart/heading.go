@@ -60,7 +60,14 @@ func Headline(title, detail string) Figure {
 			}
 			return c.paragraph(title, pen, 2)
 		},
-		func(c Canvas) float64 { return c.paragraph(detail, Pen{Size: leadSize, Color: c.Palette.Muted}, 2) },
+		func(c Canvas) float64 {
+			const roomy, mostLines = 2, 4 // a sentence that loses its middle can pair the wrong number with a name
+			pen := Pen{Size: leadSize, Color: c.Palette.Muted}
+			if len(pen.wrap(detail, c.Width, mostLines)) > roomy {
+				pen.Size = bodySize
+			}
+			return c.paragraph(detail, pen, mostLines)
+		},
 	)
 }
 

@@ -1,0 +1,76 @@
+package app
+
+import (
+	"slices"
+	"sync"
+
+	"syncscope/app/export"
+)
+
+// exportable is a figure that Export offers.
+type exportable struct {
+	subject  export.Subject
+	document func() export.Document // slow the first time, so not for the window's thread
+}
+
+func newExportable(subject export.Subject, build func() export.Document) *exportable {
+	return &exportable{subject, sync.OnceValue(build)}
+}
+
+func (e *exportable) title() string {
+	return map[export.Subject]string{export.OfResult: "Bars and steps", export.OfTimeline: "Timeline", export.OfComparison: "Comparison",
+		export.OfSweep: "Sweep", export.OfProfile: "Bandwidth", export.OfEstimate: "Estimate"}[e.subject]
+}
+
+// exportOffer is what the Export dialog opens on.
+type exportOffer struct {
+	name    string // for the file
+	figures []*exportable
+	figure  *exportable   // the one on show
+	preset  export.Preset // unless the user has chosen one
+	warning string
+}
+
+// exportSource is something that Export can act on.
+type exportSource interface{ exportOffer() exportOffer }
+
+// exportSource is nil while the screen on show has nothing to export.
+func (w *window) exportSource() exportSource {
+	switch view := w.results(); {
+	case w.screen() == screen(w.numbers) && !w.numbers.outOfDate():
+		return w.numbers
+	case view == nil:
+		return nil
+	case w.screen() == screen(w.lessons):
+		return w.lessons
+	default:
+		return view
+	}
+}
+
+// exportOffer lists the result's two figures and that of the tab on show, which it picks.
+func (v *resultView) exportOffer() exportOffer {
+	r := v.shown.Result
+	offer := exportOffer{name: r.Title, figure: newExportable(v.document()), warning: v.age.String(), figures: []*exportable{
+		newExportable(export.OfResult, func() export.Document { return export.Result(r) }),
+		newExportable(export.OfTimeline, func() export.Document { return export.Timeline(r, nil) }),
+	}}
+	if at := slices.IndexFunc(offer.figures, func(e *exportable) bool { return e.subject == offer.figure.subject }); at >= 0 {
+		offer.figures[at] = offer.figure
+	} else {
+		offer.figures = append(offer.figures, offer.figure)
+	}
+	return offer
+}
+
+func (s *lessonsScreen) exportOffer() exportOffer {
+	offer := s.exported.exportOffer()
+	offer.preset = export.Slide
+	return offer
+}
+
+func (s *numbersScreen) exportOffer() exportOffer {
+	e := s.estimate
+	figure := newExportable(export.OfEstimate, func() export.Document { return export.Estimate(e) })
+	return exportOffer{name: s.title(), figures: []*exportable{figure}, figure: figure}
+}

@@ -1,0 +1,28 @@
+package chart
+
+import (
+	"strings"
+	"testing"
+
+	"syncscope/gpu/estimate"
+)
+
+func TestALongDetailKeepsEveryWord(t *testing.T) {
+	detail := strings.Repeat("It waited 61.0 ms for the kernels that CompiledFunctionBackward had queued. ", 4)
+	svg := string(Headline("A headline", detail).Layout(658, Style{Palette: Light()}).SVG())
+	if strings.Contains(svg, "…") || strings.Count(svg, "CompiledFunctionBackward") != 4 {
+		t.Errorf("drew:\n%s", svg)
+	}
+}
+
+func TestAnEstimateWithNoRoomKeepsItsLongestLines(t *testing.T) {
+	e, err := estimate.New([]estimate.Line{
+		{Code: "short", Role: estimate.Host, Timer: 1e6}, {Code: "long", Role: estimate.Host, Timer: 9e6}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	svg := string(Estimate(e, 1).Layout(658, Style{Palette: Light()}).SVG())
+	if !strings.Contains(svg, "2. long") || strings.Contains(svg, "1. short") || !strings.Contains(svg, "Not shown: 1 shorter line.") {
+		t.Errorf("drew:\n%s", svg)
+	}
+}
