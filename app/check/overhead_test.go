@@ -4,6 +4,7 @@ package check
 
 import (
 	"os/exec"
+	"slices"
 	"testing"
 	"time"
 
@@ -23,7 +24,7 @@ func ownWorker(t *testing.T, wrapper ...string) *worker.Client {
 }
 
 // recordedAndBare alternates the two, so that drift in the machine affects both alike.
-func recordedAndBare(t *testing.T, client *worker.Client, job worker.Job, rounds int) (recorded, bare time.Duration) {
+func recordedAndBare(t *testing.T, client *worker.Client, job worker.Job, rounds int) (recorded, bare []time.Duration) {
 	t.Helper()
 	walls := map[worker.Timing][]time.Duration{}
 	for range rounds {
@@ -31,12 +32,13 @@ func recordedAndBare(t *testing.T, client *worker.Client, job worker.Job, rounds
 			walls[job.Timing] = append(walls[job.Timing], must(client.Measure(t.Context(), job, nil))(t).Walls...)
 		}
 	}
-	return quantile(walls[worker.Stamps], 0.5), quantile(walls[worker.Untimed], 0.5)
+	return walls[worker.Stamps], walls[worker.Untimed]
 }
 
 func TestRecordingOverhead(t *testing.T) {
 	job := worker.Job{Workload: parse(t, "", `op = "kernel", count = 1000, time = "5 us"`)}
-	recorded, bare := recordedAndBare(t, ownWorker(t), job, 5)
+	recordedRuns, bareRuns := recordedAndBare(t, ownWorker(t), job, 5)
+	recorded, bare := quantile(recordedRuns, 0.5), quantile(bareRuns, 0.5)
 	overhead := units.Ratio(recorded-bare, bare)
 	expect(t, overhead < 0.03, "1,000 kernels of 5 µs: %v recorded, %v bare: %.2f%% more", recorded, bare, 100*overhead)
 }
@@ -47,7 +49,9 @@ func TestPinnedBandwidth(t *testing.T) {
 	for _, op := range []string{"upload", "download"} {
 		w := parse(t, "", `op = "`+op+`", size = "256 MiB", memory = "pinned", blocking = false`)
 		w.Iterations = copies
-		recorded, bare := recordedAndBare(t, client, worker.Job{Workload: w, Repeats: 3}, 2)
+		// The fastest of each, since others on a shared host take a varying part of its memory bandwidth.
+		recordedRuns, bareRuns := recordedAndBare(t, client, worker.Job{Workload: w, Repeats: 3}, 5)
+		recorded, bare := slices.Min(recordedRuns), slices.Min(bareRuns)
 		expect(t, units.Ratio(bare, recorded) >= 0.98, "%s: %s recorded, %s in a bare loop: %.2f%%",
 			op, units.Bandwidth(bytes, recorded), units.Bandwidth(bytes, bare), 100*units.Ratio(bare, recorded))
 	}

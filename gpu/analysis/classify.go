@@ -17,11 +17,6 @@ const (
 	copyOverhead    = 200 * time.Microsecond
 	slowestStaging  = 0.5
 	slowestFaulting = 0.1
-
-	// An upload's first chunk is staged in about this long, with or without a wait.
-	stagingOverhead = 10 * time.Microsecond
-	stagingChunk    = 2 << 20
-	briskStaging    = 5
 )
 
 // Span is a stretch of a call that belongs to one part of the CPU bar.
@@ -70,6 +65,9 @@ func (c *classifier) classify(index int32) {
 		c.awaitLinks(index, call.End)
 	case timeline.WhenStaged:
 		c.awaitStaging(index)
+	}
+	if call.Kind == timeline.Copy && call.Returns != timeline.AtOnce {
+		c.awaitStagingMemory(index)
 	}
 	for _, work := range c.awaited {
 		c.bridge(work.Start, MaxGap, Wait, &c.timeline.Activities[work.Activity])
@@ -139,31 +137,12 @@ func (c *classifier) awaitLinks(call int32, end time.Duration) {
 		c.await(link.Activity, end, link.Inferred)
 	}
 	if len(links) > 1 {
-		slices.SortFunc(c.awaited, func(a, b Awaited) int { return cmp.Compare(a.Start, b.Start) })
+		c.sortAwaited()
 	}
 }
 
-// awaitStaging handles an async pageable upload, which overlaps earlier work
-// whether or not it waits for it. It waited only if something that frees staging
-// memory finished inside the call, later than staging alone would have returned.
-func (c *classifier) awaitStaging(index int32) {
-	end, released := c.timeline.Calls[index].End, c.cursor
-	c.awaitLinks(index, end)
-	for _, work := range c.awaited {
-		activity := &c.timeline.Activities[work.Activity]
-		isLast := func(link timeline.Link) bool { return link.Activity == work.Activity }
-		if activity.End <= end && (activity.Kind == timeline.Upload || slices.ContainsFunc(c.linksOf(index), isLast)) {
-			released = max(released, activity.End)
-		}
-	}
-	staging := stagingOverhead
-	if own := c.ownTransfer(index); own != nil {
-		staging += time.Duration(min(own.Bytes, stagingChunk) / briskStaging)
-	}
-	c.awaited = c.awaited[:0]
-	if released-c.cursor > staging {
-		c.awaitLinks(index, released)
-	}
+func (c *classifier) sortAwaited() {
+	slices.SortFunc(c.awaited, func(a, b Awaited) int { return cmp.Compare(a.Start, b.Start) })
 }
 
 // finishCopy gives the rest of a copy call to the copy, as far as its size can explain it.

@@ -6,6 +6,7 @@ import (
 
 	"syncscope/gpu/analysis"
 	"syncscope/gpu/timeline"
+	"syncscope/gpu/workload/workloadtest"
 )
 
 const us = time.Microsecond
@@ -79,6 +80,15 @@ func TestScopeCutsCallsButNotTotals(t *testing.T) {
 	wantTotals := analysis.Totals{Kernel: 9900 * us, Copy: 502 * us, Wait: 9900 * us}
 	if b.CPU != wantCPU || b.GPU != wantGPU || b.Totals != wantTotals {
 		t.Errorf("got %+v, %+v, %+v", b.CPU, b.GPU, b.Totals)
+	}
+}
+
+func TestAnInterruptedLaunchIsNoWait(t *testing.T) {
+	tl := workloadtest.Simulate(t, workloadtest.Parse(t, "", model+", count = 300")).Timeline
+	tl.Calls[299].End += 80 * us
+	tl.Calls[300].Start += 80 * us
+	if step := analysis.Analyze(tl).Steps[0]; step.CPU.Wait != 0 {
+		t.Errorf("no kernel ended during the launch, yet it waited %v for room", step.CPU.Wait)
 	}
 }
 

@@ -66,7 +66,8 @@ func (c *classifier) awaitQueue(index int32) {
 	}
 	pending := stream.pending(before, call.Start)
 	atLimit := stream.deepest >= fullQueue && pending >= stream.deepest-queueSlack
-	if atLimit || (pending >= crowdedQueue && excess > MaxGap) {
+	madeRoom := stream.runningFrom(call.End) > stream.runningFrom(call.Start)
+	if atLimit || (pending >= crowdedQueue && excess > MaxGap && madeRoom) {
 		c.await(stream.activities[before], call.End-c.launch, false)
 	}
 }

@@ -16,6 +16,9 @@ func hiddenWait(e *evidence, step *StepTime, facts *stepFacts) (Finding, bool) {
 		return Finding{}, false
 	}
 	cause := step.WaitedFor[0]
+	if cause.Inferred && !e.traced() { // it waited for staging memory, which no sync of its stream would
+		return Finding{}, false
+	}
 	text := sentence("%s waited %s for %s", step.name(), facts.copyWait, awaitedWork(step.WaitedFor))
 	switch {
 	case cause.OtherStream:

@@ -53,9 +53,8 @@ func (h *host) stageUpload(index int32, activity *timeline.Activity) {
 	if activity.Bytes <= inlineUpload {
 		slots = 0
 	}
-	staged := h.staged[activity.Stream]
-	for ; len(staged) > 0 && len(staged)+slots > stagingSlots; staged = staged[1:] {
-		h.now = max(h.now, h.gpu.endOf(staged[0]))
+	for ; len(h.staged) > 0 && len(h.staged)+slots > stagingSlots; h.staged = h.staged[1:] {
+		h.now = max(h.now, h.gpu.endOf(h.staged[0]))
 	}
 	if slots <= stagingSlots {
 		h.enqueue(activity.Stream, staging.At(activity.Bytes))
@@ -67,9 +66,8 @@ func (h *host) stageUpload(index int32, activity *timeline.Activity) {
 		h.now = max(h.now, h.gpu.startOf(index)+rest)
 	}
 	for range min(slots, stagingSlots) {
-		staged = append(staged, index)
+		h.staged = append(h.staged, index)
 	}
-	h.staged[activity.Stream] = staged
 }
 
 // stageDownload goes through staging slots too, and the CPU empties the last

@@ -22,8 +22,7 @@ func Run(p *program.Program, on *profile.Profile) *timeline.Timeline {
 	source := timeline.Source{Origin: timeline.Simulated, Device: on.Name}
 	source.Details = append(append(source.Details, on.Details...), on.Provenance())
 	t := p.NewTimeline(source)
-	h := host{program: p, costs: &on.Host, curves: &on.Curves, gpu: newDevice(t, &on.Device), links: t.Links,
-		staged: make([][]int32, len(t.Streams)), allocated: make([]int64, len(t.Buffers))}
+	h := host{program: p, costs: &on.Host, curves: &on.Curves, gpu: newDevice(t, &on.Device), links: t.Links, allocated: make([]int64, len(t.Buffers))}
 	for i := range int32(len(t.Calls)) {
 		call := &t.Calls[i]
 		call.Start = h.now
@@ -41,7 +40,7 @@ type host struct {
 	gpu       *device
 	now       time.Duration
 	links     []timeline.Link // those of this call and later ones
-	staged    [][]int32       // for each stream: the upload in each staging slot that was filled, oldest first
+	staged    []int32         // the upload in each staging slot that was filled, oldest first; all streams share them
 	allocated []int64         // each buffer's present size
 }
 

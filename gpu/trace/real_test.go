@@ -191,6 +191,18 @@ func checkStandIns(t *testing.T, whole *result.Result) {
 	}
 }
 
+// The program replays a graph of five 1 ms kernels, which a download on another stream
+// waits for through an event, then syncs on an event after a 2 ms graph; 18 times over.
+func TestNsightGraphsAndEvents(t *testing.T) {
+	b := open(t, "testdata/nsys_graph_events.sqlite").Breakdown
+	sites := trace.StallSites(b)
+	download, sync := sites[0], sites[1]
+	if download.CPU.Wait.Round(time.Millisecond) != 90*time.Millisecond || sync.CPU.Wait.Round(time.Millisecond) != 36*time.Millisecond ||
+		!download.WaitedFor[0].OtherStream || download.WaitedFor[0].Inferred {
+		t.Errorf("got %+v and %+v", download, sync)
+	}
+}
+
 func TestUploadsThatReallyCopy(t *testing.T) {
 	r := open(t, locate(t, "public/hta_alexnet_a100_copy_bound.json.gz"))
 	b := trace.Within(r, trace.WholeRange(r.Timeline)).Breakdown

@@ -39,7 +39,7 @@ func BlockingCases() []BlockingCase {
 		{"async pageable upload of 4 MiB", "", []string{kernel, async + `"upload", size = "4 MiB"`}, true},
 		{"second 600 kB upload", "", []string{kernel, upload, upload}, false},
 		{"third 600 kB upload", "", []string{kernel, upload, upload, upload}, true},
-		{"third 600 kB upload, on another stream", "", []string{kernel, upload, upload, upload + `, stream = "t"`}, false},
+		{"third 600 kB upload, on another stream", "", []string{kernel, upload, upload, upload + `, stream = "t"`}, true},
 		{"blocking upload of 4 B", "", []string{kernel, `op = "upload", size = 4`}, true},
 		{"default-stream download beside a blocking stream", blocking, []string{onStream, `op = "download", size = 4`}, true},
 		{"default-stream download beside a non-blocking stream", "", []string{onStream, `op = "download", size = 4`}, false},
