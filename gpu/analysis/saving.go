@@ -24,6 +24,9 @@ func (e *evidence) removing(own *stepFacts, alike func(*StepTime, *stepFacts) bo
 	for i := range e.facts {
 		if f := &e.facts[i]; f == own || alike(&e.Steps[i], f) {
 			idle, parted = idle+max(f.exposed, f.bubble), parted+f.parted
+			if f.freeWait > 0 { // a free costs its own time on top of its wait
+				idle += min(f.exposed, f.bubble)
+			}
 		}
 	}
 	return min(min(idle, e.withoutKernels())+parted, e.Wall)

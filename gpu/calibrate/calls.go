@@ -23,7 +23,7 @@ func kernel(length time.Duration, count int) workload.Step {
 func transfer(op workload.Op, memory workload.Memory, bytes int64) workload.Step {
 	step := workload.Step{Op: op, Size: units.Size{Bytes: bytes}}
 	if op.CrossesLink() {
-		step.Memory, step.Async = memory, true
+		step.Memory, step.Async = memory, memory == workload.Pinned
 	}
 	return step
 }

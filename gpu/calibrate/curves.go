@@ -73,14 +73,9 @@ func (s *session) pageableCopies() {
 	curves, call := &s.profile.Curves, callOf(timeline.Copy)
 	// Each size runs alone, as in a real loop, because what fits the CPU's caches copies faster.
 	for _, size := range allSizes {
-		upload := transfer(workload.Upload, workload.Pageable, size)
-		upload.Async = false // as most are; and an async one would include its events
-		p := s.run(repeated(int(min(max(32<<20/size, 2), 32)), upload, transfer(workload.Download, workload.Pageable, size)), 1)
-		if s.err != nil {
-			return
-		}
-		lastSlot := curves.PinnedUpload.At(min(size, s.profile.Host.StagingSlot)) + (s.profile.Device.CopyLatency + s.profile.Host.Wake).Duration()
-		curves.PageableUpload = append(curves.PageableUpload, profile.Point{Size: size, Time: profile.Of(call(p, 0) - lastSlot)})
+		p := s.run(repeated(int(min(max(32<<20/size, 2), 32)), transfer(workload.Upload, workload.Pageable, size),
+			transfer(workload.Download, workload.Pageable, size)), 1)
+		curves.PageableUpload = append(curves.PageableUpload, profile.Point{Size: size, Time: profile.Of(call(p, 0))})
 		curves.PageableDownload = append(curves.PageableDownload, profile.Point{Size: size, Time: profile.Of(call(p, 1))})
 	}
 	curves.FreshUpload = s.curve(fewSizes, copies(workload.Upload, workload.Fresh), call)
@@ -92,7 +87,9 @@ func (s *session) staging() {
 	sizes := []int64{256 << 10, 512 << 10, 1 << 20, 2 << 20, 4 << 20, 8 << 20}
 	var steps []workload.Step
 	for _, size := range sizes {
-		steps = append(steps, headStart, transfer(workload.Upload, workload.Pageable, size), sync)
+		upload := transfer(workload.Upload, workload.Pageable, size)
+		upload.Async = true
+		steps = append(steps, headStart, upload, sync)
 	}
 	behind := s.run(repeated(1, steps...), 1)
 	s.profile.Host.StagingSlot = sizes[0] / 2

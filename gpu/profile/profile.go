@@ -74,7 +74,7 @@ type Curves struct {
 	PinnedUpload     Curve `toml:"pinned_upload,inline,multiline" comment:"on the device"`
 	PinnedDownload   Curve `toml:"pinned_download,inline,multiline"`
 	DeviceCopy       Curve `toml:"device_copy,inline,multiline"`
-	PageableUpload   Curve `toml:"pageable_upload,inline,multiline" comment:"the async call, on an idle GPU"`
+	PageableUpload   Curve `toml:"pageable_upload,inline,multiline" comment:"the blocking call, on an idle GPU"`
 	PageableDownload Curve `toml:"pageable_download,inline,multiline"`
 	FreshUpload      Curve `toml:"fresh_upload,inline,multiline"`
 	FreshDownload    Curve `toml:"fresh_download,inline,multiline"`

@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"time"
+
 	"syncscope/gpu/profile"
 	"syncscope/gpu/timeline"
 )
@@ -20,7 +22,7 @@ func (h *host) copy(call *timeline.Call, index int32) {
 		h.enqueue(call.Stream, h.costs.CopyCall.Duration())
 		h.gpu.submit(index, h.now, h.direct(activity))
 	case activity.Kind == timeline.Upload:
-		h.stageUpload(index, activity)
+		h.stageUpload(call, index, activity)
 	default:
 		h.stageDownload(index, activity)
 	}
@@ -46,9 +48,12 @@ func pageableCurve(activity *timeline.Activity, touched, fresh profile.Curve) pr
 
 // stageUpload copies the source into the driver's staging slots. What fits
 // returns without waiting for the stream; more has to go out slot by slot.
-func (h *host) stageUpload(index int32, activity *timeline.Activity) {
-	staging := pageableCurve(activity, h.curves.PageableUpload, h.curves.FreshUpload)
-	slot := h.costs.StagingSlot
+func (h *host) stageUpload(call *timeline.Call, index int32, activity *timeline.Activity) {
+	whole, slot := pageableCurve(activity, h.curves.PageableUpload, h.curves.FreshUpload), h.costs.StagingSlot
+	// The curve is of a blocking call, which goes on to wait for its last slot to be sent.
+	staging := func(bytes int64) time.Duration {
+		return max(whole.At(bytes)-h.curves.PinnedUpload.At(min(bytes, slot))-(h.gpu.costs.CopyLatency+h.costs.Wake).Duration(), 0)
+	}
 	slots := int(min((activity.Bytes+slot-1)/slot, stagingSlots+1))
 	if activity.Bytes <= inlineUpload {
 		slots = 0
@@ -57,11 +62,15 @@ func (h *host) stageUpload(index int32, activity *timeline.Activity) {
 		h.now = max(h.now, h.gpu.endOf(h.staged[0]))
 	}
 	if slots <= stagingSlots {
-		h.enqueue(activity.Stream, staging.At(activity.Bytes))
+		cost := staging(activity.Bytes)
+		if call.Async { // a tiny one costs what any async copy does
+			cost = max(cost, h.costs.CopyCall.Duration())
+		}
+		h.enqueue(activity.Stream, cost)
 		h.gpu.submit(index, h.now, h.direct(activity))
 	} else {
-		h.enqueue(activity.Stream, staging.At(slot))
-		rest := max(staging.At(activity.Bytes)-staging.At(slot), 0)
+		h.enqueue(activity.Stream, staging(slot))
+		rest := max(staging(activity.Bytes)-staging(slot), 0)
 		h.gpu.submit(index, h.now, job{uses: hostPaced, work: rest + h.curves.PinnedUpload.At(slot)})
 		h.now = max(h.now, h.gpu.startOf(index)+rest)
 	}

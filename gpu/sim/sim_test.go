@@ -180,6 +180,15 @@ func TestWhatBlocks(t *testing.T) {
 	}
 }
 
+func TestNoCallIsFree(t *testing.T) {
+	forAll(t, func(tl *timeline.Timeline) error {
+		if at := slices.IndexFunc(tl.Calls, func(c timeline.Call) bool { return c.Duration() <= 0 }); at >= 0 {
+			return fmt.Errorf("call %d takes no time", at)
+		}
+		return nil
+	})
+}
+
 func TestQueueDepth(t *testing.T) {
 	on := open(t, "pcie4")
 	tl := simulate(t, workloadtest.Parse(t, "", `op = "kernel", time = "1 s"`, `op = "kernel", time = "10 us", count = 2000`), on)
