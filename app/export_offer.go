@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -55,6 +56,9 @@ func (v *resultView) exportOffer() exportOffer {
 		newExportable(export.OfResult, func() export.Document { return export.Result(r) }),
 		newExportable(export.OfTimeline, func() export.Document { return export.Timeline(r, nil) }),
 	}}
+	if tab, ok := v.entries[v.tabs.Selected()].tab.(outliving); ok {
+		offer.warning = cmp.Or(offer.warning, tab.staleness())
+	}
 	if at := slices.IndexFunc(offer.figures, func(e *exportable) bool { return e.subject == offer.figure.subject }); at >= 0 {
 		offer.figures[at] = offer.figure
 	} else {

@@ -26,6 +26,12 @@ type exporter interface {
 	document() (export.Subject, func() export.Document)
 }
 
+// outliving is a tab whose figure stays when the workload changes.
+type outliving interface {
+	// staleness says that the figure is of another workload, or is empty.
+	staleness() string
+}
+
 type resultTabEntry struct {
 	title string
 	tab   resultTab

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -85,7 +86,16 @@ func (t *compareTab) update() {
 	}
 	t.verdict.SetOrHide(both.Headline)
 	t.hint.SetOrHide(both.Detail)
-	t.warning.SetOrHide(both.Warning)
+	t.warning.SetOrHide(strings.TrimSpace(t.staleness() + " " + both.Warning))
+}
+
+func (t *compareTab) staleness() string {
+	onShow := t.view.shown.Workload
+	isOnShow := func(r *run) bool { return r.Workload != nil && r.Workload.Equal(*onShow) }
+	if onShow == nil || t.before == nil || t.after == nil || isOnShow(t.before) || isOnShow(t.after) {
+		return ""
+	}
+	return "Neither run is of the workload that is open now."
 }
 
 func (t *compareTab) offer() {

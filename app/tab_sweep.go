@@ -25,12 +25,12 @@ type sweepTab struct {
 	sweep   *experiment.Sweep
 	sweptOf workload.Workload
 
-	field                *widgets.Choice
-	values               *widgets.Input
-	verdict, hint, fault *widgets.Text
-	figure               *widgets.Figure
-	form                 fyne.CanvasObject
-	layout               fyne.CanvasObject
+	field                     *widgets.Choice
+	values                    *widgets.Input
+	verdict, hint, age, fault *widgets.Text
+	figure                    *widgets.Figure
+	form                      fyne.CanvasObject
+	layout                    fyne.CanvasObject
 }
 
 func newSweepTab(v *resultView) *sweepTab {
@@ -46,11 +46,13 @@ func newSweepTab(v *resultView) *sweepTab {
 	})
 	t.values.OnSubmitted = func(string) { t.start() }
 	t.verdict = widgets.NewParagraph(widgets.Title, "")
+	t.age = widgets.NewParagraph(widgets.Alert, "")
+	t.age.Hide()
 	t.verdict.Hide()
 	t.fault.Hide()
 	t.form = widgets.Inset(4, 0, widgets.Row(8, 3, widgets.NewLabel(widgets.Muted, "Vary"), widgets.Wide(230, t.field),
 		widgets.NewLabel(widgets.Muted, "over"), t.values, widgets.NewButton("Sweep", t.start)))
-	t.layout = widgets.Column(12, t.form, t.fault, t.hint, t.verdict, t.figure)
+	t.layout = widgets.Column(12, t.form, t.fault, t.hint, t.age, t.verdict, t.figure)
 	return t
 }
 
@@ -65,11 +67,10 @@ func (t *sweepTab) update() {
 		return
 	case t.sweep == nil:
 		t.hint.SetOrHide("A sweep runs the workload once for each value, on the target in the toolbar, and shows where the verdict flips.")
-	case !t.sweptOf.Equal(*w):
-		t.hint.SetOrHide("Out of date: the workload has changed since this sweep.")
 	default:
 		t.hint.SetOrHide("")
 	}
+	t.age.SetOrHide(t.staleness())
 	t.knobs = knobsOf(*w)
 	index := slices.IndexFunc(t.knobs, func(k knob) bool { return k.at == t.chosen })
 	if index < 0 {
@@ -85,6 +86,13 @@ func (t *sweepTab) update() {
 	if !t.typed {
 		t.values.Put(suggestValues(*w, t.chosen))
 	}
+}
+
+func (t *sweepTab) staleness() string {
+	if w := t.view.shown.Workload; t.sweep == nil || w == nil || t.sweptOf.Equal(*w) {
+		return ""
+	}
+	return "Out of date: the workload has changed since this sweep."
 }
 
 func (t *sweepTab) start() {

@@ -146,3 +146,21 @@ func TestHistoryKeepsTheLatestRunsUnderTheirNumbers(t *testing.T) {
 		t.Errorf("%d runs, the oldest %q", len(h.runs), oldest)
 	}
 }
+
+func TestAComparisonOrSweepOfAnotherWorkloadSaysSo(t *testing.T) {
+	s := sit(t, &machine{})
+	s.press("Try: add a sync")
+	if words := uitest.Words(s.Canvas()); strings.Contains(words, "Neither run") {
+		t.Errorf("a fresh comparison is called stale:\n%s", words)
+	}
+	s.turnToTab("Sweep")
+	s.press("Sweep")
+	s.key(control, fyne.KeyN)
+	for tab, warning := range map[string]string{"Compare": "Neither run is of the workload", "Sweep": "changed since this sweep"} {
+		s.turnToTab(tab)
+		s.expect(warning)
+		s.press("Export")
+		s.expect(warning)
+		s.press("Close")
+	}
+}

@@ -15,7 +15,7 @@ import (
 
 const (
 	hostLabel    = "host work"
-	backlogLabel = "work queued before this range"
+	backlogLabel = "earlier code"
 )
 
 // item is one call as a step, with the host's time since the call before.
