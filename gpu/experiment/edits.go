@@ -166,7 +166,7 @@ func pipeline(w *workload.Workload, _ int) {
 			rest = append(rest, step)
 		}
 	}
-	w.Steps = append(reads, rest...)
+	w.Steps = slices.Concat(reads, rest)
 }
 
 // halveWork halves every kernel and copy, as half the batch would. The cost of

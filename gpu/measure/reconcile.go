@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"slices"
 	"time"
 
 	"syncscope/gpu/timeline"
@@ -42,14 +43,10 @@ func latestEnds(t *timeline.Timeline) []time.Duration {
 			latest[link.Activity] = min(latest[link.Activity], call.End)
 		}
 	}
-	next := make([]time.Duration, len(t.Streams))
-	for i := range next {
-		next[i] = last
-	}
-	for i := len(latest) - 1; i >= 0; i-- {
-		stream := t.Activities[i].Stream
-		latest[i] = min(latest[i], next[stream])
-		next[stream] = latest[i]
+	next := slices.Repeat([]time.Duration{last}, len(t.Streams))
+	for i, activity := range slices.Backward(t.Activities) {
+		latest[i] = min(latest[i], next[activity.Stream])
+		next[activity.Stream] = latest[i]
 	}
 	return latest
 }
