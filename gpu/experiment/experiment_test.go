@@ -188,7 +188,7 @@ func TestSweep(t *testing.T) {
 	}
 	sizes := experiment.Variation{Step: 1, Field: workload.FieldSize, Values: []string{"1 MB", "100 MB", " 200 MB"}}
 	sweep, err := sizes.Run(t.Context(), w, run)
-	if want := "The verdict flips from kernel-bound to copy-bound at 200 MB."; err != nil || sweep.Headline != want {
+	if want := "The verdict flips from kernel-bound to copy-bound between 100 MB and 200 MB."; err != nil || sweep.Headline != want {
 		t.Fatalf("got %+v, %v; want %q", sweep, err, want)
 	}
 	runs, sizes.Values[2] = 0, "200 parsecs"

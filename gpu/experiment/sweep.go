@@ -85,9 +85,9 @@ func (v Variation) Run(ctx context.Context, w workload.Workload, run RunFunc) (*
 func (s *Sweep) headline() string {
 	first := s.Points[0].Result.Breakdown.Verdict
 	var flips []string
-	for _, point := range s.Points {
+	for i, point := range s.Points {
 		if point.Flips {
-			flips = append(flips, fmt.Sprintf("to %s at %s", point.Result.Breakdown.Verdict, point.Value))
+			flips = append(flips, fmt.Sprintf("to %s between %s and %s", point.Result.Breakdown.Verdict, s.Points[i-1].Value, point.Value))
 		}
 	}
 	if len(flips) == 0 {
