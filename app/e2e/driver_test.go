@@ -21,12 +21,12 @@ const (
 
 // user is the hands on the keyboard and the mouse.
 type user struct {
-	t      *testing.T
+	t      testing.TB
 	window string
 	exited chan error
 }
 
-func binary(t *testing.T) string {
+func binary(t testing.TB) string {
 	for _, path := range []string{os.Getenv("SYNCSCOPE_BIN"), "bin/syncscope", "../../bin/syncscope"} {
 		if _, err := os.Stat(path); err == nil || (path != "" && path == os.Getenv("SYNCSCOPE_BIN")) {
 			return path
@@ -36,7 +36,7 @@ func binary(t *testing.T) string {
 	return ""
 }
 
-func start(t *testing.T, settings string) *user {
+func start(t testing.TB, settings string) *user {
 	config := t.TempDir()
 	if err := os.CopyFS(config, fstest.MapFS{"syncscope/settings.toml": {Data: []byte(settings)}}); err != nil {
 		t.Fatal(err)
@@ -54,7 +54,7 @@ func start(t *testing.T, settings string) *user {
 		u.window, _, _ = strings.Cut(string(found), "\n")
 		return u.window != ""
 	})
-	u.do("windowfocus", u.window)
+	u.xdotool("windowfocus", u.window)
 	return u
 }
 
@@ -99,7 +99,7 @@ func (u *user) click(x, y int) {
 
 func (u *user) await(what string, done func() bool) {
 	u.t.Helper()
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !done(); time.Sleep(10 * time.Millisecond) {
 		if len(u.exited) > 0 {
 			u.t.Fatalf("the app ended while the test waited for %s: %v", what, <-u.exited)
 		} else if time.Now().After(deadline) {

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"syncscope/gpu/result"
 	"syncscope/gpu/timeline"
@@ -43,6 +44,7 @@ func TestEditRunExport(t *testing.T) {
 
 	u := start(t, "theme = 'light'\ntarget = '"+on+"'\n")
 	u.awaitTitle("(simulated)")
+	time.Sleep(settle)
 	u.do("windowsize", u.window, strconv.Itoa(width), strconv.Itoa(height))
 	u.click(downloadX, downloadY)
 	u.click(runX, buttonY)
