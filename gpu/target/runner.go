@@ -92,10 +92,23 @@ func (r *Runner) withWorker(ctx context.Context, how launch, use func(*worker.Cl
 	if r.client != nil && (how != r.launched || how.once || !r.client.Alive()) {
 		r.release(ctx)
 	}
+	kept := r.client != nil
+	err := r.attempt(ctx, how, use)
+	// A kept worker may have died while idle, with the news still on its way.
+	if exit, ok := errors.AsType[*worker.ExitError](err); ok && kept && !exit.MidJob && ctx.Err() == nil {
+		err = r.attempt(ctx, how, use)
+	}
+	if how.on.Kind == SSH {
+		err = remote.Explain(err)
+	}
+	return how.on.blame(err)
+}
+
+func (r *Runner) attempt(ctx context.Context, how launch, use func(*worker.Client) error) error {
 	if r.client == nil {
 		client, err := r.start(ctx, how)
 		if err != nil {
-			return how.on.blame(err)
+			return err
 		}
 		r.client, r.launched = client, how
 	}
@@ -103,10 +116,7 @@ func (r *Runner) withWorker(ctx context.Context, how launch, use func(*worker.Cl
 	if err != nil && ctx.Err() == nil {
 		r.release(ctx) // a CUDA fault poisons its process
 	}
-	if how.on.Kind == SSH {
-		err = remote.Explain(err)
-	}
-	return how.on.blame(err)
+	return err
 }
 
 func (r *Runner) start(ctx context.Context, how launch) (*worker.Client, error) {

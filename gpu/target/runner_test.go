@@ -190,6 +190,8 @@ func TestAWorkerThatDiedBetweenRunsIsReplaced(t *testing.T) {
 	kill(t, b.Starts()[0].PID)
 	b.AwaitExits()
 	b.works("")
+	kill(t, b.Starts()[1].PID) // and one whose death is not known yet
+	b.works("")
 }
 
 func TestFiftyRunsAtOnceShareOneWorker(t *testing.T) {

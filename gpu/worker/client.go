@@ -126,7 +126,7 @@ func (c *Client) receive(ctx context.Context, patience time.Duration) (message, 
 // exitError leaves out the worker's folder, which the loader prints: the reason that no GPU was used is kept in results.
 func (c *Client) exitError() error {
 	state, path := c.command.ProcessState, c.command.Path
-	return &ExitError{state.ExitCode(), state.String(), strings.ReplaceAll(c.output.String(), path, filepath.Base(path))}
+	return &ExitError{Code: state.ExitCode(), Status: state.String(), Output: strings.ReplaceAll(c.output.String(), path, filepath.Base(path))}
 }
 
 func unanswered(patience time.Duration) string {
@@ -192,8 +192,12 @@ func (c *Client) cancel(ended context.Context) {
 }
 
 func (c *Client) finalReply(ctx context.Context, report func(Progress)) (message, error) {
-	for {
+	for begun := false; ; {
 		m, err := c.receive(ctx, c.patience.Silence)
+		if exit, ok := errors.AsType[*ExitError](err); ok {
+			exit.MidJob = begun
+		}
+		begun = begun || m.Kind == kindProgress
 		if err != nil || (m.Kind != kindBeat && m.Kind != kindProgress) {
 			return m, err
 		} else if m.Progress != nil && report != nil {

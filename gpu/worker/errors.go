@@ -12,6 +12,7 @@ type ExitError struct {
 	Code   int    // -1 if a signal ended it
 	Status string // "exit status 1", "signal: killed"
 	Output string // the last that it printed, besides messages
+	MidJob bool   // it had reported progress on the request in hand
 }
 
 const (
