@@ -13,7 +13,7 @@ CUDA_PACKAGES := ./gpu/cuda/... ./gpu/cmd/...
 CHECK_TAGS := ci,e2e,gpucheck
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libgl-dev libx11-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev libxxf86vm-dev
-TEST_PACKAGES := xvfb xauth xdotool imagemagick libgl1-mesa-dri libglx-mesa0 poppler-utils openssh-client openssh-server tcsh
+TEST_PACKAGES := xvfb xauth xdotool imagemagick libgl1-mesa-dri libglx-mesa0 poppler-utils openssh-client openssh-server tcsh g++ python3
 
 .PHONY: run build app worker headless install install-worker package package-linux package-windows portable-worker
 .PHONY: test lint test-unit test-portable test-cuda test-window gpu-check clean compiler build-packages test-packages
