@@ -8,6 +8,7 @@ import (
 
 	"syncscope/app/export"
 	"syncscope/gpu/timeline"
+	"syncscope/gpu/worker"
 	"syncscope/widgets"
 	"syncscope/widgets/chart"
 )
@@ -124,8 +125,7 @@ func (v *resultView) refresh() {
 func (v *resultView) standIn() string {
 	if v.shown.Fallback != "" {
 		// The GPU tab has the loader's own words. Above the headline they read as a crash.
-		reason, _, _ := strings.Cut(strings.TrimSpace(v.shown.Fallback), " The worker said: ")
-		return inWindowTerms(reason)
+		return inWindowTerms(worker.AdviceIn(strings.TrimSpace(v.shown.Fallback)))
 	}
 	on := v.window.targets.current()
 	if v.shown.Source().Origin == timeline.Simulated && v.shown.on != nil && on != nil && !on.Simulated() {

@@ -105,9 +105,5 @@ func (h *history) describe(r *run, otherwise string) string {
 // brief shortens a user's words for a list, which is as wide as its longest entry.
 func brief(text string) string {
 	const longest = 48
-	runes := []rune(strings.Join(strings.Fields(text), " "))
-	if len(runes) <= longest {
-		return string(runes)
-	}
-	return string(runes[:longest-1]) + "…"
+	return units.Shorten(strings.Join(strings.Fields(text), " "), longest)
 }

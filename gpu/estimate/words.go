@@ -123,8 +123,5 @@ func brief(code string) string {
 	if target, value, assigns := strings.Cut(code, " = "); assigns && !strings.Contains(target, "(") {
 		code = value
 	}
-	if runes := []rune(code); len(runes) > longest {
-		return string(runes[:longest-1]) + "…"
-	}
-	return code
+	return units.Shorten(code, longest)
 }

@@ -48,9 +48,17 @@ func (e *ExitError) advice() string {
 
 func (e *ExitError) Error() string {
 	if e.Diagnosed() {
-		return fmt.Sprintf("%s. The worker said: %s", e.advice(), e.Output)
+		return e.advice() + "." + outputFollows + e.Output
 	}
 	return withOutput(fmt.Sprintf("the worker stopped unexpectedly (%s): run again to start a new one", e.Status), e.Output)
+}
+
+const outputFollows = " The worker said: "
+
+// AdviceIn drops the worker's own output from a message that holds a diagnosed ExitError.
+func AdviceIn(message string) string {
+	advice, _, _ := strings.Cut(message, outputFollows)
+	return advice
 }
 
 func withOutput(text, output string) string {
