@@ -40,7 +40,10 @@ func copier() (name string, args []string) {
 		return "osascript", []string{"-l", "JavaScript", "-e", "ObjC.import('AppKit'); const board = $.NSPasteboard.generalPasteboard; " +
 			"board.clearContents; board.setDataForType($.NSFileHandle.fileHandleWithStandardInput.readDataToEndOfFile, 'public.png')"}
 	case os.Getenv("WAYLAND_DISPLAY") != "":
-		return "wl-copy", []string{"--type", "image/png"}
+		if _, err := exec.LookPath("wl-copy"); err == nil {
+			return "wl-copy", []string{"--type", "image/png"}
+		}
 	}
+	// On Wayland too: the window runs under Xwayland, whose clipboard the desktop shares.
 	return "xclip", []string{"-selection", "clipboard", "-target", "image/png"}
 }

@@ -8,11 +8,11 @@ import (
 )
 
 func TestThePictureGoesToTheDesktopsProgram(t *testing.T) {
-	for program, wayland := range map[string]string{"xclip": "", "wl-copy": "none"} {
-		folder := t.TempDir()
+	for _, desktop := range []struct{ program, wayland string }{{"xclip", ""}, {"wl-copy", "none"}, {"xclip", "none"}} {
+		program, folder := desktop.program, t.TempDir()
 		t.Setenv("PATH", folder)
-		t.Setenv("WAYLAND_DISPLAY", wayland)
-		if err := CopyPNG(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "needs the program "+program) {
+		t.Setenv("WAYLAND_DISPLAY", desktop.wayland)
+		if err := CopyPNG(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "needs the program xclip") {
 			t.Errorf("without %s: %v", program, err)
 		}
 
