@@ -8,25 +8,28 @@ import (
 
 // A path starts a word and has at least one folder. Any other slash is a division, a unit (GB/s) or a closing tag.
 const (
-	wordStart = `(^|[\s"'` + "`" + `(\[{<>=,;:@|*])`
-	pathRoot  = `(?:[a-zA-Z][a-zA-Z0-9+]*://[^/\s]*/|~[\w.-]*/|[a-zA-Z]:/|/)`
-	pathWord  = `[^\\/\s"'<>|:,()*]+`
+	wordStart = `(^|[^\pL\pN_.)\]}/\\~%])`
+	pathRoot  = `(?:[a-zA-Z][a-zA-Z0-9+]*://[^/\s]*/|[a-zA-Z]:[\\/]+|\\\\+|` + remote + `(?:~[\w.-]*)?/)`
+	remote    = `(?:[\w.@-]+:)?` // as scp has it
+	pathWord  = `[^\\/\s"'<>|:,()*“”]+`
 	// A folder's name may hold a few spaces, though not after what looks like a file's name.
-	folder    = `(?:` + pathWord + `|[^\\/\s"'<>|:,()*.]+(?: [^\\/\s"'<>|:,*]+){1,2})[\\/]+`
-	driveRoot = `(?:[a-zA-Z]:\\+|\\\\+)`
-	homeRoot  = `(?:/home/|/Users/|[a-zA-Z]:[\\/]+Users[\\/]+)`
+	folder = `(?:` + pathWord + `|[^\\/\s"'<>|:,()*.]+(?: [^\\/\s"'<>|:,*]+){1,2})[\\/]+`
+	// A home folder is named for its user, who may have several names. So, often, is a folder in one that all share.
+	homeFolder   = `[\\/]+(?:home|Users)[\\/]+` + pathWord + `(?: \p{Lu}\pL*)*`
+	sharedFolder = `/(?i:homes|home\d|users?|scratch|tmp|data|work)/[\w-]+$`
 )
 
 var (
-	// A home folder alone would be cut down to the very name that is private.
-	homeFolder = regexp.MustCompile(wordStart + homeRoot + pathWord + `[\\/]*($|["'>,:)]|\s+(?:[^A-Z]|$))`)
-	fullPath   = regexp.MustCompile(wordStart + `(?:(?:` + pathRoot + `|` + driveRoot + `)(?:` + folder + `)+|~[\w.-]*/)(` + pathWord + `)`)
+	fullPath = regexp.MustCompile(wordStart + `((?:` + pathRoot + `(?:` + folder + `)+|` + remote + `~[\w.-]*/)(` + pathWord + `))((?: \p{Lu}\pL*)*)`)
+	anyHome  = regexp.MustCompile(homeFolder)
+	endsHome = regexp.MustCompile(homeFolder + `$`)
+	endsOwn  = regexp.MustCompile(sharedFolder)
 	// PyTorch's trace handler names its files HOST_PID.TIME.pt.trace.json.
 	traceFile = regexp.MustCompile(`[\w.-]+_\d+\.\d+\.pt\.trace\b`)
-	sshTarget = regexp.MustCompile(`\bssh:[^\s,;)]+`)
+	address   = regexp.MustCompile(`\b(?:(ssh):|([a-z][a-z0-9+]*)://)[^\s,;)"'”]+`)
 )
 
-// publicText cuts absolute paths down to the file's name, and drops the host from an ssh target or a trace's name.
+// publicText cuts absolute paths down to the file's name, and drops the host from an address or a trace's name.
 // Paths are where a trace gives away who recorded it, and on what machine.
 func publicText(text string) string {
 	if strings.Contains(text, ".pt.trace") {
@@ -35,9 +38,22 @@ func publicText(text string) string {
 	if !strings.ContainsAny(text, `/\:`) {
 		return text
 	}
-	text = homeFolder.ReplaceAllString(text, "$1~$2")
-	text = fullPath.ReplaceAllString(text, "$1$2")
-	return sshTarget.ReplaceAllString(text, "ssh")
+	text = fullPath.ReplaceAllStringFunc(text, lastName)
+	text = anyHome.ReplaceAllString(text, "…") // in a path that starts no word, as in -I/home/me
+	return address.ReplaceAllString(text, "$1$2")
+}
+
+// lastName is what is left of a match of fullPath: its last name, unless that is likely to be a user's.
+func lastName(match string) string {
+	groups := fullPath.FindStringSubmatch(match)
+	before, path, name, capitalised := groups[1], groups[2], groups[3], groups[4]
+	switch {
+	case endsHome.MatchString(path):
+		return before + "…"
+	case endsOwn.MatchString(path):
+		name = "…"
+	}
+	return before + name + capitalised
 }
 
 // public returns a copy of value with publicText applied to every exported string in it. Reflection means that a
