@@ -52,12 +52,15 @@ func (p Pen) advance(r rune) float64 { return fonts().glyph(p.Face, r).advance *
 
 // Fit makes text one line no wider than width. It cuts from the middle, because labels that share a long start
 // (model.layers.0.attn, model.layers.1.mlp) differ at the end. It returns "" if nothing readable fits.
-func (p Pen) Fit(value string, width float64) string {
+func (p Pen) Fit(value string, width float64) string { return p.cut(value, width, 0.6) }
+
+// cut is Fit, with headShare of the width going to the start of the text.
+func (p Pen) cut(value string, width, headShare float64) string {
 	value = oneLine(value)
 	if p.Width(value) <= width+roundoff {
 		return value
 	}
-	const headShare, fewestReadable = 0.6, 3
+	const fewestReadable = 3
 	runes, room := []rune(value), width-p.Width(ellipsis)
 	head := p.fitting(runes, room*headShare)
 	room -= p.Width(string(runes[:head]))
@@ -75,23 +78,32 @@ func (p Pen) Fit(value string, width float64) string {
 // roundoff lets text fit a width that was computed from its own.
 const roundoff = 1e-6
 
-// wrap breaks text into at most maxLines lines, at spaces where it can, and shortens the last.
+// wrap breaks text into at most maxLines lines, at spaces where it can. What makes a sentence too long is a label
+// near its start, and its numbers come after that, so it is cut early.
 func (p Pen) wrap(value string, width float64, maxLines int) []string {
-	var lines []string
-	rest := []rune(oneLine(value))
-	for len(lines) < maxLines-1 {
-		n := p.fitting(rest, width)
-		if n == len(rest) || n == 0 {
-			break
+	const headShare, slack = 0.35, 0.1 // slack is the part of a line given up each time the breaks waste too much
+	text := oneLine(value)
+	for room := float64(maxLines); room > 0; room -= slack {
+		if lines, whole := p.lines(p.cut(text, room*width, headShare), width, maxLines); whole {
+			return lines
 		}
-		n = lineBreak(rest, n)
-		lines = append(lines, strings.TrimSpace(string(rest[:n])))
-		rest = []rune(strings.TrimSpace(string(rest[n:])))
 	}
-	if last := p.Fit(string(rest), width); last != "" {
-		lines = append(lines, last)
+	return nil
+}
+
+// lines sets text in at most maxLines lines, and reports whether they hold it all.
+func (p Pen) lines(text string, width float64, maxLines int) (lines []string, whole bool) {
+	for text != "" && len(lines) < maxLines {
+		rest := []rune(text)
+		n := p.fitting(rest, width)
+		if n == 0 {
+			return lines, true // no cut would help
+		} else if n < len(rest) {
+			n = lineBreak(rest, n)
+		}
+		lines, text = append(lines, strings.TrimSpace(string(rest[:n]))), strings.TrimSpace(string(rest[n:]))
 	}
-	return lines
+	return lines, text == ""
 }
 
 // lineBreak picks the last space up to limit that does not part a number from its unit.

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"math"
 	"slices"
 	"testing"
 	"unicode"
@@ -48,5 +49,11 @@ func TestWrapKeepsANumberWithItsUnit(t *testing.T) {
 	got := Pen{Face: Mono, Size: 10}.wrap("the download took 100 ms in all", 22*6, 3)
 	if want := []string{"the download took", "100 ms in all"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestWrapEndsWhereNothingFits(t *testing.T) {
+	if got := (Pen{Face: Mono, Size: 10}).wrap("some prose", 1, math.MaxInt); len(got) > 0 {
+		t.Errorf("got %q", got)
 	}
 }
