@@ -139,3 +139,11 @@ func TestASavedTraceLosesItsPathsAndTheOriginalIsUntouched(t *testing.T) {
 		t.Error("exporting changed the result")
 	}
 }
+
+func TestANumberStaysWithItsUnitAfterARightToLeftLabel(t *testing.T) {
+	for label, want := range map[string]string{"הורדה": ">הורדה\u200e 20.1 ms<", "نموذج 2": ">نموذج\u200e 2: 20.1 ms<"} {
+		if svg := string(render(t, Result(simulate(t, labelled(label))), SVG)); !strings.Contains(svg, want) {
+			t.Errorf("%q is not in:\n%s", want, svg)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"image/color"
+	"regexp"
 )
 
 // SVG renders the drawing with its text as text. Where a viewer lacks the fonts, each line is held to its measured
@@ -44,6 +45,11 @@ func (s *svg) polygon(p polygon) {
 	s.printf(`<polygon points="%s" %s/>`, bytes.TrimSpace(points), svgFill(p.color))
 }
 
+// A viewer would take the number after a right-to-left label for part of it, and set it far from its unit.
+var beforeNumber = regexp.MustCompile(`([\p{Hebrew}\p{Arabic}])(\PL*\d)`)
+
+const leftToRightMark = "\u200e"
+
 func (s *svg) text(t text) {
 	face := [...]string{
 		Regular: "",
@@ -51,6 +57,7 @@ func (s *svg) text(t text) {
 		Mono:    ` font-family="'JetBrains Mono', Menlo, Consolas, monospace"`,
 	}[t.pen.Face]
 	anchor := [...]string{Left: "start", Center: "middle", Right: "end"}[t.pen.Align]
+	value := beforeNumber.ReplaceAllString(t.value, "${1}"+leftToRightMark+"$2")
 	s.printf(`<text x="%.2f" y="%.2f" font-size="%.2f"%s text-anchor="%s" textLength="%.2f" lengthAdjust="spacingAndGlyphs" %s>%s</text>`,
-		t.X+t.width*float64(t.pen.Align)/2, t.Y, t.pen.Size, face, anchor, t.width, svgFill(t.pen.Color), html.EscapeString(t.value))
+		t.X+t.width*float64(t.pen.Align)/2, t.Y, t.pen.Size, face, anchor, t.width, svgFill(t.pen.Color), html.EscapeString(value))
 }
