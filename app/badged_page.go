@@ -47,3 +47,12 @@ func (p badgedPage) beside(width float32, panel fyne.CanvasObject) fyne.CanvasOb
 	side := widgets.Backed(widgets.ColorPanel, container.NewBorder(nil, nil, nil, widgets.NewRule(), panel))
 	return widgets.Dock(nil, widgets.Wide(width, side), p.framed)
 }
+
+// typedKey scrolls by most of a screenful.
+func (p badgedPage) typedKey(key fyne.KeyName) bool {
+	share, taken := map[fyne.KeyName]float32{fyne.KeyPageUp: -0.8, fyne.KeyPageDown: 0.8}[key]
+	if taken {
+		p.page.Scroll(share)
+	}
+	return taken
+}

@@ -74,7 +74,7 @@ func (w *window) bindKeys() {
 	w.shortcuts = nil
 	w.bind(append(w.menu(), command("", control, fyne.KeyM, w.showMenu), w.redoAlias()))
 	w.Canvas().SetOnTypedKey(func(event *fyne.KeyEvent) {
-		if screen, ok := w.screen().(keyed); ok && w.Canvas().Overlays().Top() == nil && screen.typedKey(event.Name) {
+		if w.Canvas().Overlays().Top() == nil && w.screen().typedKey(event.Name) {
 			return
 		}
 		if event.Name == fyne.KeyEscape {

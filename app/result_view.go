@@ -1,6 +1,7 @@
 package app
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -117,6 +118,9 @@ func (v *resultView) refresh() {
 	v.notes.SetOrHide(v.standIn())
 	tab := v.entries[v.tabs.Selected()].tab
 	tab.update()
+	if !slices.Contains(v.body.Objects, tab.content()) {
+		widgets.Release(v.window.Canvas(), v.body)
+	}
 	v.body.Objects = []fyne.CanvasObject{tab.content()}
 	v.framed.Refresh()
 }

@@ -11,6 +11,8 @@ type screen interface {
 	results() *resultView
 	// title names what is on show, for the title bar.
 	title() string
+	// typedKey is offered the plain keys that no control has a use for.
+	typedKey(key fyne.KeyName) (taken bool)
 }
 
 // runnable is a screen with something for the Run button to run.
@@ -18,11 +20,6 @@ type runnable interface {
 	run()
 	// retarget follows a change of the chosen target.
 	retarget()
-}
-
-// keyed is a screen that takes plain keys while no control has the focus.
-type keyed interface {
-	typedKey(key fyne.KeyName) (taken bool)
 }
 
 type screenEntry struct {

@@ -56,6 +56,8 @@ func (s *traceScreen) content() fyne.CanvasObject {
 
 func (s *traceScreen) results() *resultView { return s.view }
 
+func (s *traceScreen) typedKey(key fyne.KeyName) bool { return s.view.typedKey(key) }
+
 func (s *traceScreen) title() string {
 	if r := s.view.shown; r != nil {
 		return brief(r.Title) + " (" + string(r.Source().Origin) + ")"

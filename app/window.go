@@ -62,6 +62,7 @@ func newWindow(application fyne.App, runs engine, settingsPath string, post job.
 	w.SetContent(w.tips.Over(widgets.Dock(w.toolbar.content, nil, w.stage)))
 	w.SetCloseIntercept(w.requestClose)
 	w.SetOnDropped(w.dropped)
+	application.Lifecycle().SetOnExitedForeground(func() { widgets.Suspend(w.Canvas()) })
 	w.turnTo(w.workbench)
 	w.Resize(fyne.NewSize(1280, 720))
 	return w

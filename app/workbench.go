@@ -45,6 +45,8 @@ func newWorkbench(w *window) *workbench {
 func (b *workbench) content() fyne.CanvasObject { return b.layout }
 func (b *workbench) results() *resultView       { return b.view }
 
+func (b *workbench) typedKey(key fyne.KeyName) bool { return b.view.typedKey(key) }
+
 func (b *workbench) title() string {
 	title := brief(cmp.Or(b.draft.Workload().Name, "Untitled workload"))
 	if b.draft.Unsaved() {

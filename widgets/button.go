@@ -11,12 +11,14 @@ import (
 // the primary one.
 type Button struct {
 	widget.Button
-	hint string // what a button with no label does
+	focusing
+	hint   string // what a button with no label does
+	border *Box
 }
 
 // NewButton returns an outlined button.
 func NewButton(label string, onTapped func()) *Button {
-	b := &Button{Button: widget.Button{Text: label, OnTapped: onTapped}}
+	b := &Button{Button: widget.Button{Text: label, OnTapped: onTapped}, border: newBorder()}
 	b.ExtendBaseWidget(b)
 	return b
 }
@@ -73,18 +75,35 @@ func (b *Button) TypedKey(event *fyne.KeyEvent) {
 	switch event.Name {
 	case fyne.KeyReturn, fyne.KeyEnter, fyne.KeySpace:
 		b.Tapped(nil)
-	case fyne.KeyEscape:
+	default:
 		passKey(b, event)
 	}
 }
 
+// FocusGained draws a ring: Fyne's tint cannot be seen on a filled button.
+func (b *Button) FocusGained() {
+	b.border.Stroke = theme.ColorNameForeground
+	b.Button.FocusGained()
+	b.arrive(b)
+}
+
+// FocusLost implements fyne.Focusable.
+func (b *Button) FocusLost() {
+	b.border.Stroke = b.outline()
+	b.Button.FocusLost()
+}
+
+func (b *Button) outline() fyne.ThemeColorName {
+	if b.Importance != widget.MediumImportance {
+		return ""
+	}
+	return theme.ColorNameInputBorder
+}
+
 // CreateRenderer implements fyne.Widget.
 func (b *Button) CreateRenderer() fyne.WidgetRenderer {
-	stroke := theme.ColorNameInputBorder
-	if b.Importance != widget.MediumImportance {
-		stroke = ""
-	}
-	renderer := newOutlined(b.Button.CreateRenderer(), stroke)
+	b.border.Stroke = b.outline()
+	renderer := outlined{WidgetRenderer: b.Button.CreateRenderer(), border: b.border}
 	b.ExtendBaseWidget(b)
 	if b.Text != "" {
 		renderer.spare = 24
@@ -99,9 +118,7 @@ type outlined struct {
 	spare  float32 // added to the least width
 }
 
-func newOutlined(inner fyne.WidgetRenderer, stroke fyne.ThemeColorName) outlined {
-	return outlined{WidgetRenderer: inner, border: NewBox("", stroke, theme.InputRadiusSize())}
-}
+func newBorder() *Box { return NewBox("", theme.ColorNameInputBorder, theme.InputRadiusSize()) }
 
 func (o outlined) MinSize() fyne.Size { return o.WidgetRenderer.MinSize().AddWidthHeight(o.spare, 0) }
 

@@ -2,13 +2,13 @@ package widgets
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
 
 // Choice is an outlined drop-down list that reports only the user's choices.
 type Choice struct {
 	widget.Select
+	focusing
 	setting bool
 }
 
@@ -38,16 +38,23 @@ func (c *Choice) Offer(options []string, selected int) {
 	}
 }
 
-// TypedKey leaves Escape to the window, which a list would otherwise swallow.
+// TypedKey leaves to the window the keys that a list would swallow unused.
 func (c *Choice) TypedKey(event *fyne.KeyEvent) {
-	if event.Name == fyne.KeyEscape {
+	switch event.Name {
+	case fyne.KeySpace, fyne.KeyUp, fyne.KeyDown, fyne.KeyLeft, fyne.KeyRight:
+		c.Select.TypedKey(event)
+	default:
 		passKey(c, event)
-		return
 	}
-	c.Select.TypedKey(event)
+}
+
+// FocusGained implements fyne.Focusable.
+func (c *Choice) FocusGained() {
+	c.Select.FocusGained()
+	c.arrive(c)
 }
 
 // CreateRenderer implements fyne.Widget.
 func (c *Choice) CreateRenderer() fyne.WidgetRenderer {
-	return newOutlined(c.Select.CreateRenderer(), theme.ColorNameInputBorder)
+	return outlined{WidgetRenderer: c.Select.CreateRenderer(), border: newBorder()}
 }

@@ -8,12 +8,13 @@ import (
 )
 
 // Dock puts a bar above and a panel beside the main object, with no gaps. Either may be nil.
+// Tab visits them in that order.
 func Dock(top, left, main fyne.CanvasObject) *fyne.Container {
-	objects := slices.DeleteFunc([]fyne.CanvasObject{main, top, left}, func(o fyne.CanvasObject) bool { return o == nil })
-	return container.New(dockLayout{top, left}, objects...)
+	objects := slices.DeleteFunc([]fyne.CanvasObject{top, left, main}, func(o fyne.CanvasObject) bool { return o == nil })
+	return container.New(dockLayout{top, left, main}, objects...)
 }
 
-type dockLayout struct{ top, left fyne.CanvasObject }
+type dockLayout struct{ top, left, main fyne.CanvasObject }
 
 func (d dockLayout) corner() (corner fyne.Position) {
 	if d.top != nil && d.top.Visible() {
@@ -25,15 +26,15 @@ func (d dockLayout) corner() (corner fyne.Position) {
 	return corner
 }
 
-func (d dockLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {
-	size := objects[0].MinSize().Add(d.corner())
+func (d dockLayout) MinSize([]fyne.CanvasObject) fyne.Size {
+	size := d.main.MinSize().Add(d.corner())
 	if d.top != nil {
 		size = size.Max(d.top.MinSize())
 	}
 	return size
 }
 
-func (d dockLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+func (d dockLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 	corner := d.corner()
 	if d.top != nil {
 		d.top.Resize(fyne.NewSize(size.Width, corner.Y))
@@ -42,6 +43,6 @@ func (d dockLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		d.left.Move(fyne.NewPos(0, corner.Y))
 		d.left.Resize(fyne.NewSize(corner.X, size.Height-corner.Y))
 	}
-	objects[0].Move(corner)
-	objects[0].Resize(size.Subtract(corner))
+	d.main.Move(corner)
+	d.main.Resize(size.Subtract(corner))
 }

@@ -1,6 +1,8 @@
 package widgets
 
 import (
+	"unicode/utf8"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
@@ -10,9 +12,11 @@ import (
 // Fyne's swallows them while it has the focus.
 type Input struct {
 	widget.Entry
+	focusing
 	// OnShortcut, if set, is offered undo and redo in place of the entry's own history.
 	OnShortcut func(fyne.Shortcut)
 	setting    bool
+	leftAt     int // where the cursor was when the focus went
 }
 
 // NewInput returns an entry that calls onTyped, if given, for the user's changes only.
@@ -54,22 +58,33 @@ func (i *Input) TypedShortcut(shortcut fyne.Shortcut) {
 	i.Entry.TypedShortcut(shortcut)
 }
 
-// TypedKey implements fyne.Focusable.
+// TypedKey leaves to the window the keys that mean nothing on one line.
 func (i *Input) TypedKey(event *fyne.KeyEvent) {
-	if event.Name == fyne.KeyEscape {
+	switch event.Name {
+	case fyne.KeyEscape, fyne.KeyUp, fyne.KeyDown, fyne.KeyPageUp, fyne.KeyPageDown, fyne.KeyF5:
 		passKey(i, event)
-		return
+	default:
+		i.Entry.TypedKey(event)
 	}
-	i.Entry.TypedKey(event)
 }
 
-func canvasOf(object fyne.CanvasObject) fyne.Canvas {
-	return fyne.CurrentApp().Driver().CanvasForObject(object)
+// FocusGained selects the text, so that what is typed after Tab replaces it.
+func (i *Input) FocusGained() {
+	i.CursorColumn = min(i.leftAt, utf8.RuneCountInString(i.Text))
+	if i.Entry.FocusGained(); i.arrive(i) {
+		i.Entry.TypedShortcut(&fyne.ShortcutSelectAll{})
+	}
 }
 
-// passKey hands a key to the window, as if nothing had the focus.
-func passKey(from fyne.CanvasObject, event *fyne.KeyEvent) {
-	if window := canvasOf(from); window != nil && window.OnTypedKey() != nil {
-		window.OnTypedKey()(event)
-	}
+// FocusLost goes back to the start of a text that is too long to show whole.
+func (i *Input) FocusLost() {
+	i.leftAt, i.CursorColumn = i.CursorColumn, 0
+	i.Entry.FocusLost()
+}
+
+// MouseDown takes the focus without moving the text from under the pointer.
+func (i *Input) MouseDown(event *desktop.MouseEvent) {
+	i.suspended, i.leftAt = true, 0
+	i.Entry.MouseDown(event)
+	i.suspended = false
 }

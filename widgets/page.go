@@ -37,17 +37,47 @@ func (p *Page) Reveal(object fyne.CanvasObject) {
 	p.scroll.ScrollToOffset(fyne.NewPos(0, max(min(offset, top-above), 0)))
 }
 
-// depthIn finds how far down nested containers an object lies. The driver can
-// say so only of objects that it has painted.
+// depthIn finds how far down an object lies in another. The driver can say so only of objects that it has painted.
 func depthIn(outer, object fyne.CanvasObject) (y float32, found bool) {
-	if box, ok := outer.(*fyne.Container); ok && outer != object {
-		for _, child := range box.Objects {
-			if y, found := depthIn(child, object); found {
-				return child.Position().Y + y, true
-			}
+	if outer == object {
+		return 0, true
+	}
+	for _, child := range childrenOf(outer) {
+		if y, found := depthIn(child, object); found {
+			return child.Position().Y + y, true
 		}
 	}
-	return 0, outer == object
+	return 0, false
+}
+
+// pageOf finds the page in outer that scrolls an object, or nil.
+func pageOf(outer, object fyne.CanvasObject) *Page {
+	if page, ok := outer.(*Page); ok {
+		if _, found := depthIn(page.scroll.Content, object); found {
+			return page
+		}
+	}
+	for _, child := range childrenOf(outer) {
+		if page := pageOf(child, object); page != nil {
+			return page
+		}
+	}
+	return nil
+}
+
+func childrenOf(object fyne.CanvasObject) []fyne.CanvasObject {
+	switch parent := object.(type) {
+	case *fyne.Container:
+		return parent.Objects
+	case *Card:
+		return parent.body.Objects
+	}
+	return nil
+}
+
+// Scroll moves the content by a share of the page's height.
+func (p *Page) Scroll(share float32) {
+	p.scroll.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, -share*p.Size().Height)})
 }
 
 // OnScrolled sets what is called when the content moves under the pointer.

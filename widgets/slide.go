@@ -63,9 +63,7 @@ func (s *Slide) Fit() (zoom float64, whole bool) {
 }
 
 // Scroll moves a tall figure by a share of the room's height.
-func (s *Slide) Scroll(share float32) {
-	s.page.scroll.ScrollToOffset(s.page.scroll.Offset.AddXY(0, max(share*s.Size().Height, -s.page.scroll.Offset.Y)))
-}
+func (s *Slide) Scroll(share float32) { s.page.Scroll(share) }
 
 // ScrollToTop shows the start of the figure.
 func (s *Slide) ScrollToTop() { s.page.ScrollToTop() }

@@ -12,6 +12,7 @@ import (
 // the content, so the strip can share a bar with other controls.
 type Tabs struct {
 	widget.BaseWidget
+	focusing
 	titles     []string
 	selected   int
 	height     float32
@@ -37,7 +38,11 @@ func (t *Tabs) Select(index int) {
 }
 
 // FocusGained implements fyne.Focusable.
-func (t *Tabs) FocusGained() { t.focused = true; t.Refresh() }
+func (t *Tabs) FocusGained() {
+	t.focused = true
+	t.Refresh()
+	t.arrive(t)
+}
 
 // FocusLost implements fyne.Focusable.
 func (t *Tabs) FocusLost() { t.focused = false; t.Refresh() }

@@ -5,7 +5,6 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 )
 
 // Tips shows one explanation beside the pointer. It is a layer over the
@@ -33,15 +32,7 @@ func (t *Tips) Over(content fyne.CanvasObject) fyne.CanvasObject {
 
 // tipsOver finds the layer of the top dialog of an object's window, or else of the window. It may be nil.
 func tipsOver(object fyne.CanvasObject) *Tips {
-	window := canvasOf(object)
-	if window == nil {
-		return nil
-	}
-	root := window.Content()
-	if dialog, ok := window.Overlays().Top().(*widget.PopUp); ok {
-		root = dialog.Content
-	}
-	if stack, ok := root.(*fyne.Container); ok && len(stack.Objects) == 2 {
+	if stack, ok := rootOver(object).(*fyne.Container); ok && len(stack.Objects) == 2 {
 		if layer, ok := stack.Objects[1].(*fyne.Container); ok {
 			found, _ := layer.Layout.(unplaced)
 			return found.tips

@@ -70,7 +70,6 @@ func (p *picker) show(verb string, accept func(path string) error) {
 	p.modal = widgets.ShowModal(p.window, p.Title, 560, body,
 		widgets.NewButton("Cancel", func() { p.modal.Hide() }), widgets.NewPrimaryButton(verb, func() { p.submit(accept) }))
 	p.window.Focus(p.name)
-	p.name.TypedShortcut(&fyne.ShortcutSelectAll{})
 }
 
 func (p *picker) newList() *widget.List {

@@ -1,0 +1,121 @@
+package app
+
+import (
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"syncscope/app/uitest"
+	"syncscope/widgets"
+)
+
+// typeKey sends a plain key where the driver would.
+func (s *sitting) typeKey(key fyne.KeyName) {
+	if focused := s.Canvas().Focused(); focused != nil {
+		focused.TypedKey(&fyne.KeyEvent{Name: key})
+	} else {
+		s.Canvas().OnTypedKey()(&fyne.KeyEvent{Name: key})
+	}
+	s.idle()
+}
+
+func (s *sitting) typeText(text string) {
+	for _, char := range text {
+		s.Canvas().Focused().TypedRune(char)
+	}
+}
+
+func topOf(object fyne.CanvasObject) float32 {
+	return fyne.CurrentApp().Driver().AbsolutePositionForObject(object).Y
+}
+
+func TestTypingAfterTabReplacesTheField(t *testing.T) {
+	s := sit(t, &machine{})
+	s.workbench.editor.Open(0)
+	s.Canvas().Focus(uitest.Field(t, s.Canvas(), "Label"))
+	s.Canvas().FocusNext()
+	size := uitest.Field(t, s.Canvas(), "Size")
+	s.typeText("2 MB")
+	if s.idle(); size.Text != "2 MB" || s.shown().Workload.Steps[0].Size.Bytes != 2e6 {
+		t.Errorf("the field holds %q", size.Text)
+	}
+}
+
+func TestAFieldKeepsItsTextOnAClickAndWhenTheWindowComesBack(t *testing.T) {
+	s := sit(t, &machine{})
+	s.workbench.editor.Open(kernelStep)
+	s.Canvas().Unfocus()
+	label := uitest.Field(t, s.Canvas(), "Label")
+	label.MouseDown(&desktop.MouseEvent{Button: desktop.MouseButtonPrimary, PointEvent: fyne.PointEvent{Position: fyne.NewPos(150, 12)}})
+	s.typeText(".a")
+	label.FocusLost()
+	widgets.Suspend(s.Canvas())
+	label.FocusGained()
+	if s.typeText("b"); label.Text != "model(x).ab" {
+		t.Errorf("the field holds %q", label.Text)
+	}
+}
+
+func TestTabStartsInTheToolbarAndKeepsTheFocusInSight(t *testing.T) {
+	s := sit(t, &machine{})
+	s.Resize(fyne.NewSize(1280, 400))
+	s.workbench.editor.Open(2)
+	s.Canvas().Unfocus()
+	if s.Canvas().FocusNext(); s.Canvas().Focused() != fyne.Focusable(s.toolbar.tabs) {
+		t.Fatalf("Tab starts at a %T", s.Canvas().Focused())
+	}
+	for s.Canvas().FocusNext(); s.Canvas().Focused() != fyne.Focusable(s.toolbar.tabs); s.Canvas().FocusNext() {
+		switch control := s.Canvas().Focused().(fyne.CanvasObject); control.(type) {
+		case *widgets.Button, *widgets.Input, *widgets.Choice, *widgets.Tabs:
+			if top := topOf(control); top < 0 || top+control.Size().Height > 400 {
+				t.Errorf("a %T has the focus at y = %v", control, top)
+			}
+		}
+	}
+}
+
+func TestPageKeysScrollTheResultFromAnyControl(t *testing.T) {
+	s := sit(t, &machine{})
+	s.workbench.editor.Open(0)
+	tabs := s.workbench.view.tabs
+	start := topOf(tabs)
+	for _, control := range []fyne.Focusable{uitest.Field(t, s.Canvas(), "Size"), s.toolbar.run, s.targets.choice, s.toolbar.tabs} {
+		s.Canvas().Focus(control)
+		if s.typeKey(fyne.KeyPageDown); topOf(tabs) >= start {
+			t.Errorf("Page Down in a %T did not scroll", control)
+		}
+		if s.typeKey(fyne.KeyPageUp); topOf(tabs) != start {
+			t.Errorf("Page Up in a %T left the tabs at %v, not %v", control, topOf(tabs), start)
+		}
+	}
+}
+
+func TestAHiddenTabGivesUpTheKeyboard(t *testing.T) {
+	s := sit(t, &machine{})
+	s.key(control, fyne.Key2)
+	if s.key(control, fyne.Key5); s.Canvas().Focused() != nil {
+		t.Errorf("the timeline still takes the keys")
+	}
+	s.Canvas().Focus(uitest.Field(t, s.Canvas(), "over"))
+	if s.typeKey(fyne.KeyReturn); s.Canvas().Focused() == nil {
+		t.Errorf("a sweep took the keyboard from its own field")
+	}
+	if s.key(control, fyne.Key1); s.Canvas().Focused() != nil {
+		t.Errorf("the sweep's field still takes the keys")
+	}
+}
+
+func TestOnlyOurInputsTakeShortcuts(t *testing.T) {
+	s := sit(t, &machine{})
+	s.key(control, fyne.Key3)
+	for _, entry := range s.screens {
+		s.turnTo(entry.screen)
+		for _, object := range uitest.All[fyne.CanvasObject](s.Canvas()) {
+			_, takes := object.(fyne.Shortcutable)
+			if _, passesOn := object.(*widgets.Input); takes && !passesOn {
+				t.Errorf("in %s, a %T would swallow the window's shortcuts", entry.title, object)
+			}
+		}
+	}
+}
