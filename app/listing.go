@@ -11,7 +11,8 @@ import (
 	"syncscope/widgets"
 )
 
-// listing shows text in the code font, to read and to select.
+// listing shows text in the code font. It cannot be selected: once clicked, Fyne's selectable label swallows every
+// shortcut and Escape.
 type listing struct {
 	label   *widget.Label
 	rest    *widgets.Text
@@ -20,7 +21,7 @@ type listing struct {
 
 func newListing() *listing {
 	l := &listing{rest: widgets.NewParagraph(widgets.Muted, ""), label: &widget.Label{
-		TextStyle: fyne.TextStyle{Monospace: true}, SizeName: theme.SizeNameCaptionText, Wrapping: fyne.TextWrapWord, Selectable: true}}
+		TextStyle: fyne.TextStyle{Monospace: true}, SizeName: theme.SizeNameCaptionText, Wrapping: fyne.TextWrapWord}}
 	l.content = widgets.Inset(4, 6, widgets.Column(0, l.label, widgets.Inset(0, theme.InnerPadding(), l.rest)))
 	return l
 }

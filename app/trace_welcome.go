@@ -31,7 +31,7 @@ func (s *traceScreen) showRecipes() {
 func (s *traceScreen) newRecipes() fyne.CanvasObject {
 	cards := widgets.Column(12)
 	for _, recipe := range trace.Recipes() {
-		code := &widget.Label{Text: recipe.Code, TextStyle: fyne.TextStyle{Monospace: true}, Selectable: true}
+		code := &widget.Label{Text: recipe.Code, TextStyle: fyne.TextStyle{Monospace: true}}
 		copyCode := widgets.NewButton("Copy", func() {
 			fyne.CurrentApp().Clipboard().SetContent(recipe.Code + "\n")
 			s.window.note("Copied the lines for " + recipe.Title)
