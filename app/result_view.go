@@ -110,6 +110,14 @@ func (v *resultView) markOutOfDate(reason string) {
 	v.window.update()
 }
 
+// refuseStale reports whether the result is behind the editor, and if so says why nothing is run from it.
+func (v *resultView) refuseStale() bool {
+	if v.outOfDate() {
+		v.window.tell("The result is out of date", "Fixes and sweeps start from the result on show, which lacks your last edits. Run the workload first.")
+	}
+	return v.outOfDate()
+}
+
 func (v *resultView) refresh() {
 	if v.shown == nil {
 		return

@@ -88,7 +88,7 @@ func (t *stepsTab) newCard(r *run, index int) fyne.CanvasObject {
 // from another machine, so there the original is run again too.
 func (t *stepsTab) try(original *run, fixed workload.Workload, label string) {
 	w := t.view.window
-	if w.jobs.Busy() {
+	if w.jobs.Busy() || t.view.refuseStale() {
 		return
 	}
 	chosen := w.targets.current()

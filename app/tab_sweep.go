@@ -96,6 +96,9 @@ func (t *sweepTab) staleness() string {
 }
 
 func (t *sweepTab) start() {
+	if t.view.refuseStale() {
+		return
+	}
 	w, base, on := t.view.window, *t.view.shown.Workload, t.view.window.targets.current()
 	variation := experiment.Variation{Step: t.chosen.Step, Field: t.chosen.Field, Values: splitValues(t.values.Text)}
 	t.fault.SetOrHide("")

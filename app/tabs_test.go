@@ -164,3 +164,19 @@ func TestAComparisonOrSweepOfAnotherWorkloadSaysSo(t *testing.T) {
 		s.press("Close")
 	}
 }
+
+func TestNothingIsRunFromAResultThatLacksTheEdits(t *testing.T) {
+	gpu := &machine{hasGPU: true}
+	s := sit(t, gpu)
+	s.press("Run")
+	s.setField(kernelStep, "Label", "mine")
+	for key, button := range map[fyne.KeyName]string{fyne.Key1: "Try: ", fyne.Key5: "Sweep"} {
+		s.key(control, key)
+		s.press(button)
+		s.expect("lacks your last edits")
+		s.press("OK")
+	}
+	if runs := gpu.gpuJobs.Load(); runs != 1 {
+		t.Errorf("the GPU ran %d times", runs)
+	}
+}
