@@ -40,10 +40,14 @@ func TestABadFileIsExplainedAndLosesNothing(t *testing.T) {
 	s := sit(t, &machine{})
 	s.setField(kernelStep, "Label", "mine")
 	for path, cause := range map[string]string{
-		writeFile(t, "typo.toml", oneKernel+"tiem = 1\n"): "Step 1",
-		writeFile(t, "newer.toml", "format = 99\n"):       "update SyncScope",
-		writeFile(t, "cut.json", `{"format": 1, "sou`):    "cut.json could not be opened",
-		filepath.Join(t.TempDir(), "gone.toml"):           "gone.toml could not be opened",
+		writeFile(t, "typo.toml", oneKernel+"tiem = 1\n"):             "Step 1",
+		writeFile(t, "typo.txt", oneKernel+"tiem = 1\n"):              "Step 1",
+		writeFile(t, "figure.png", "\x89PNG\r\n\x1a\n"):               "It is not a workload",
+		writeFile(t, "train.py", "import torch\n"):                    "It is not a workload",
+		writeFile(t, "card.toml", "[curves]\n[host]\nlanch_us = 1\n"): "lanch_us",
+		writeFile(t, "newer.toml", "format = 99\n"):                   "update SyncScope",
+		writeFile(t, "cut.json", `{"format": 1, "sou`):                "cut.json could not be opened",
+		filepath.Join(t.TempDir(), "gone.toml"):                       "gone.toml could not be opened",
 	} {
 		s.open(path)
 		s.idle()

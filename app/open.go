@@ -1,8 +1,11 @@
 package app
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"path/filepath"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -72,14 +75,18 @@ func (w *window) read(ctx context.Context, path string, report job.Report) (show
 	if trace.Recognize(path, start) {
 		return w.readRecording(ctx, path, report)
 	}
-	if _, err := profile.Parse(start); err == nil {
-		return func() { w.simulateWith(path) }, nil
+	if tomlfile.Has(start, "curves") {
+		_, err := profile.Parse(start)
+		return func() { w.simulateWith(path) }, err
 	}
 	if lesson.Is(start) {
 		l, err := lesson.Parse(start)
 		return func() { w.lessons.add(l) }, err
 	}
 	loaded, err := workload.Parse(start)
+	if err != nil && !strings.EqualFold(filepath.Ext(path), ".toml") && !bytes.Contains(start, []byte("[[step]]")) {
+		err = errors.New("it is not a workload, a lesson, a trace, a saved result or a profile") // the parser's advice would mislead
+	}
 	return func() { w.workbench.settle(func() { w.workbench.load(loaded, path, nil) }) }, err
 }
 
