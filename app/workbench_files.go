@@ -1,10 +1,13 @@
 package app
 
 import (
+	"bytes"
 	"path/filepath"
 
 	"syncscope/app/filepicker"
 	"syncscope/app/safefile"
+	"syncscope/gpu/tomlfile"
+	"syncscope/gpu/workload"
 	"syncscope/widgets"
 )
 
@@ -23,11 +26,31 @@ func (b *workbench) settle(proceed func()) {
 }
 
 func (b *workbench) save(onSaved func()) {
-	if b.path == "" {
+	switch {
+	case b.path == "":
 		b.saveAs(onSaved)
-	} else if !b.refuse(cannotSave) {
+	case b.refuse(cannotSave):
+	case b.fileHasMore():
+		widgets.Ask(b.window.Canvas(), "Rewrite "+filepath.Base(b.path)+"?",
+			"The file was written or changed outside this window. Rewriting it drops its comments, and any change made to it since you opened it.",
+			widgets.Answer{Label: "Rewrite", Act: func() { b.write(b.path, onSaved) }},
+			widgets.Answer{Label: "Cancel"},
+			widgets.Answer{Label: "Save as…", Act: func() { b.saveAs(onSaved) }})
+	default:
 		b.write(b.path, onSaved)
 	}
+}
+
+// fileHasMore reports whether the workload's file holds something that never reached the form.
+func (b *workbench) fileHasMore() bool {
+	text, err := tomlfile.Read(b.path)
+	if err != nil {
+		return false // writing says what is wrong
+	}
+	saved := b.draft.Saved()
+	ours, _ := saved.MarshalText()
+	held, err := workload.Parse(text)
+	return err != nil || !held.Equal(saved) || bytes.Count(text, []byte("#")) > bytes.Count(ours, []byte("#"))
 }
 
 func (b *workbench) saveAs(onSaved func()) {

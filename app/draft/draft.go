@@ -55,6 +55,9 @@ func (d *Draft) Holds(w workload.Workload) bool { return reflect.DeepEqual(d.now
 // Unsaved reports whether closing would lose an edit.
 func (d *Draft) Unsaved() bool { return len(d.now.rejected) > 0 || !d.Holds(d.saved) }
 
+// Saved is the workload as it was last opened or saved.
+func (d *Draft) Saved() workload.Workload { return d.saved }
+
 // MarkSaved notes that w is what the file now holds.
 func (d *Draft) MarkSaved(w workload.Workload) { d.saved = w }
 
