@@ -54,7 +54,7 @@ func (p *picker) show(verb string, accept func(path string) error) {
 	p.name = widgets.NewInput("a name or a path", func(string) { p.fault.SetText("") })
 	p.name.Put(p.Name)
 	p.name.OnSubmitted = func(string) { p.submit(accept) }
-	p.files = p.newList()
+	p.files = p.newList(func() { p.submit(accept) })
 	up := widgets.NewIconButton(theme.MoveUpIcon(), "Up one folder", func() { p.enter(filepath.Dir(p.Folder)) })
 	home := widgets.NewIconButton(theme.HomeIcon(), "Your home folder", func() {
 		if folder, err := os.UserHomeDir(); err == nil {
@@ -72,19 +72,18 @@ func (p *picker) show(verb string, accept func(path string) error) {
 	p.window.Focus(p.name)
 }
 
-func (p *picker) newList() *widget.List {
-	files := widget.NewList(
+func (p *picker) newList(submit func()) (files *widget.List) {
+	files = widget.NewList(
 		func() int { return len(p.entries) },
-		func() fyne.CanvasObject {
-			return widgets.Row(8, 2, widgets.Gap(0, 26), widget.NewIcon(nil), widgets.NewLine(widgets.Body, ""))
-		},
+		func() fyne.CanvasObject { return newRow() },
 		func(index widget.ListItemID, item fyne.CanvasObject) {
-			parts, icon := item.(*fyne.Container).Objects, theme.FileIcon()
-			if p.entries[index].folder {
-				icon = theme.FolderIcon()
-			}
-			parts[1].(*widget.Icon).SetResource(icon)
-			parts[2].(*widgets.Text).SetText(p.entries[index].name)
+			shown := p.entries[index]
+			item.(*row).show(shown, func(double bool) {
+				files.UnselectAll() // or a row whose name was typed over could not be chosen again
+				if files.Select(index); double && !shown.folder {
+					submit()
+				}
+			})
 		})
 	files.HideSeparators = true
 	files.OnSelected = func(index widget.ListItemID) {

@@ -1,6 +1,7 @@
 package filepicker
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -72,5 +73,24 @@ func TestStem(t *testing.T) {
 		if got := Stem(title); got != want {
 			t.Errorf("Stem(%q) = %q, want %q", title, got, want)
 		}
+	}
+}
+
+func TestADoubleClickEntersAFolderOrTakesAFile(t *testing.T) {
+	folder, chosen := t.TempDir(), ""
+	want := filepath.Join(folder, "runs", "a.json")
+	if err := errors.Join(os.Mkdir(filepath.Dir(want), 0o700), os.WriteFile(want, nil, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	window := uitest.NewApp(t).NewWindow("")
+	window.Resize(fyne.NewSize(1280, 720))
+	Open(window.Canvas(), Request{Folder: folder, Extensions: []string{".json"}, OnChosen: func(path string) { chosen = path }})
+	first := func() *row { return uitest.All[*row](window.Canvas())[0] }
+	first().DoubleTapped(nil)
+	if first().Tapped(nil); chosen != "" || uitest.Field(t, window.Canvas(), "File").Text != "a.json" {
+		t.Fatalf("a click chose %q, or did not name the file", chosen)
+	}
+	if first().DoubleTapped(nil); chosen != want {
+		t.Errorf("a double click chose %q", chosen)
 	}
 }
