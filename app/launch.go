@@ -54,6 +54,7 @@ func Run(file string) (err error) {
 		w.start(file)
 	})
 	w.ShowAndRun()
+	_ = w.numbers.save() // a signal ends the window without requestClose, and leaves nobody to tell
 	w.targets.listing.Drop()
 	w.jobs.Cancel()
 	w.jobs.Wait()

@@ -21,8 +21,8 @@ type numbersScreen struct {
 	lines    []*timedLine
 	estimate estimate.Estimate // the last that the form gave
 
-	kept    *settings.Numbers
-	opening []estimate.Typed // the lines that the screen started with
+	kept  *settings.Numbers
+	saved []estimate.Typed // the lines that the screen would start with
 
 	badgedPage
 	cards            *fyne.Container
@@ -59,32 +59,42 @@ func newNumbersScreen(w *window) *numbersScreen {
 // restore fills the form with the lines of last time, or else the example.
 func (s *numbersScreen) restore() (err error) {
 	s.kept, err = settings.LoadNumbers(s.window.settingsPath)
-	if s.opening = s.kept.Lines; len(s.opening) == 0 {
-		s.opening = exampleLines()
+	if s.saved = s.kept.Lines; len(s.saved) == 0 {
+		s.saved = exampleLines()
 	}
-	for _, typed := range s.opening {
+	for _, typed := range s.saved {
 		s.lines = append(s.lines, newTimedLine(s, typed))
 	}
 	s.rearranged()
 	return err
 }
 
-// keep saves the lines for next time, and calls quit unless that failed and the user would rather stay.
-func (s *numbersScreen) keep(quit func()) {
+// save writes the lines for next time, if they have changed.
+func (s *numbersScreen) save() error {
 	var lines []estimate.Typed
 	for _, line := range s.lines {
 		if !line.typed().Blank() {
 			lines = append(lines, line.typed())
 		}
 	}
-	if !slices.Equal(lines, s.opening) {
-		if err := s.kept.Save(lines); err != nil {
-			widgets.Ask(s.window.Canvas(), "Your lines in My numbers could not be kept", err.Error(),
-				widgets.Answer{Label: "Quit anyway", Act: quit}, widgets.Answer{Label: "Stay"})
-			return
-		}
+	if slices.Equal(lines, s.saved) {
+		return nil
 	}
-	quit()
+	err := s.kept.Save(lines)
+	if err == nil {
+		s.saved = lines
+	}
+	return err
+}
+
+// keep saves the lines, and calls quit unless that failed and the user would rather stay.
+func (s *numbersScreen) keep(quit func()) {
+	if err := s.save(); err != nil {
+		widgets.Ask(s.window.Canvas(), "Your lines in My numbers could not be kept", err.Error(),
+			widgets.Answer{Label: "Quit anyway", Act: quit}, widgets.Answer{Label: "Stay"})
+	} else {
+		quit()
+	}
 }
 
 func (s *numbersScreen) advice() fyne.CanvasObject {

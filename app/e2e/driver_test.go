@@ -23,6 +23,8 @@ const (
 type user struct {
 	t      testing.TB
 	window string
+	config string
+	app    *os.Process
 	exited chan error
 }
 
@@ -47,7 +49,7 @@ func start(t testing.TB, settings string) *user {
 	if err := app.Start(); err != nil {
 		t.Fatal(err)
 	}
-	u := &user{t: t, exited: make(chan error, 1)}
+	u := &user{t: t, config: config, app: app.Process, exited: make(chan error, 1)}
 	go func() { u.exited <- app.Wait() }()
 	u.await("the window to open", func() bool {
 		found, _ := exec.Command("xdotool", "search", "--all", "--onlyvisible", "--pid", strconv.Itoa(app.Process.Pid), "--name", "SyncScope").Output()
