@@ -10,16 +10,6 @@ import (
 	"syncscope/widgets"
 )
 
-// typeKey sends a plain key where the driver would.
-func (s *sitting) typeKey(key fyne.KeyName) {
-	if focused := s.Canvas().Focused(); focused != nil {
-		focused.TypedKey(&fyne.KeyEvent{Name: key})
-	} else {
-		s.Canvas().OnTypedKey()(&fyne.KeyEvent{Name: key})
-	}
-	s.idle()
-}
-
 func (s *sitting) typeText(text string) {
 	for _, char := range text {
 		s.Canvas().Focused().TypedRune(char)
@@ -82,10 +72,10 @@ func TestPageKeysScrollTheResultFromAnyControl(t *testing.T) {
 	start := topOf(tabs)
 	for _, control := range []fyne.Focusable{uitest.Field(t, s.Canvas(), "Size"), s.toolbar.run, s.targets.choice, s.toolbar.tabs} {
 		s.Canvas().Focus(control)
-		if s.typeKey(fyne.KeyPageDown); topOf(tabs) >= start {
+		if s.strike(fyne.KeyPageDown); topOf(tabs) >= start {
 			t.Errorf("Page Down in a %T did not scroll", control)
 		}
-		if s.typeKey(fyne.KeyPageUp); topOf(tabs) != start {
+		if s.strike(fyne.KeyPageUp); topOf(tabs) != start {
 			t.Errorf("Page Up in a %T left the tabs at %v, not %v", control, topOf(tabs), start)
 		}
 	}
@@ -98,7 +88,7 @@ func TestAHiddenTabGivesUpTheKeyboard(t *testing.T) {
 		t.Errorf("the timeline still takes the keys")
 	}
 	s.Canvas().Focus(uitest.Field(t, s.Canvas(), "over"))
-	if s.typeKey(fyne.KeyReturn); s.Canvas().Focused() == nil {
+	if s.strike(fyne.KeyReturn); s.Canvas().Focused() == nil {
 		t.Errorf("a sweep took the keyboard from its own field")
 	}
 	if s.key(control, fyne.Key1); s.Canvas().Focused() != nil {

@@ -72,6 +72,7 @@ func (s *lessonsScreen) redraw() {
 	s.hint.SetText(s.keyHints())
 	s.cue.SetText(s.place() + " · " + s.keyHints() + " · Esc: leave")
 	widgets.Fill(s.actions, s.stageActions()...)
+	widgets.SetVisible(s.actions, len(s.actions.Objects) > 0)
 	if s.open != nil {
 		s.redrawControls(s.open.deck)
 	}

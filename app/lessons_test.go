@@ -6,15 +6,22 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"syncscope/app/export"
 	"syncscope/app/lesson/deck"
+	"syncscope/app/uitest"
 	"syncscope/widgets/chart"
 )
 
+// strike sends plain keys where the driver would.
 func (s *sitting) strike(keys ...fyne.KeyName) {
 	for _, key := range keys {
-		s.Canvas().OnTypedKey()(&fyne.KeyEvent{Name: key})
+		if focused := s.Canvas().Focused(); focused != nil {
+			focused.TypedKey(&fyne.KeyEvent{Name: key})
+		} else {
+			s.Canvas().OnTypedKey()(&fyne.KeyEvent{Name: key})
+		}
 		s.idle()
 	}
 }
@@ -117,5 +124,20 @@ func (s *sitting) expectFit(leastZoom float64) {
 	s.t.Helper()
 	if zoom, fits := s.lessons.slide.Fit(); !fits || zoom < leastZoom {
 		s.t.Errorf("%s, presenting %v: fits %v at a zoom of %.2f", s.lessons.title(), s.lessons.presenting, fits, zoom)
+	}
+}
+
+func TestANoteEndsWithItsSlideAndTheTableScrollsFromItsField(t *testing.T) {
+	s := sit(t, &machine{})
+	s.turnTo(s.lessons)
+	s.strike(fyne.KeyReturn)
+	s.press("Run")
+	s.expect("Simulated: no GPU was used")
+	if s.strike(fyne.KeyHome, fyne.KeyUp, fyne.KeyReturn); s.toolbar.status.String() != "" {
+		t.Errorf("over the table, the toolbar says %q", s.toolbar.status)
+	}
+	content := uitest.All[*container.Scroll](s.Canvas())[0]
+	if s.strike(fyne.KeyDown); s.Canvas().Focused() != fyne.Focusable(s.lessons.search) || content.Offset.Y == 0 {
+		t.Error("Down in the search field did not scroll the table")
 	}
 }

@@ -77,6 +77,7 @@ func (s *lessonsScreen) offerExport(d *deck.Deck) {
 func (s *lessonsScreen) show() {
 	if s.window.screen() == screen(s) { // a run can end while another screen is in use
 		s.window.tips.Dismiss()
+		s.window.note("")           // it was about the last slide
 		s.window.Canvas().Unfocus() // the keys are the slide's
 	}
 	if s.open != nil {
