@@ -78,7 +78,7 @@ func (c Canvas) headerPen() Pen {
 }
 
 func (c Canvas) layOutSteps(steps []analysis.StepTime) stepTable {
-	const narrowestColumn, narrowestLabel, narrowestBar, barGap = 60, 130, 60, 24
+	const narrowestColumn, narrowestLabel, usualLabel, narrowestBar, barGap = 60, 130, 220, 50, 20
 	t := stepTable{columns: stepColumns(steps), labelWidth: narrowestLabel}
 	for i := range steps {
 		s := &steps[i]
@@ -95,7 +95,9 @@ func (c Canvas) layOutSteps(steps []analysis.StepTime) stepTable {
 		numbers = t.columns[len(t.columns)-1].right
 	}
 	free := c.Width - numbers - 2*stepInset
-	if t.labelWidth = min(t.labelWidth, max(narrowestLabel, 0.6*free)); free-t.labelWidth < barGap+narrowestBar {
+	// A line of code that can be read matters more than a long bar.
+	besideBar := free - barGap - narrowestBar
+	if t.labelWidth = min(t.labelWidth, max(narrowestLabel, 0.6*free, min(usualLabel, besideBar))); t.labelWidth > besideBar {
 		t.labelWidth = free
 	}
 	for i := range t.columns {
