@@ -3,6 +3,7 @@ package chart
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"syncscope/gpu/analysis"
@@ -17,12 +18,12 @@ func StepRows(b *analysis.Breakdown, maxRows int) []analysis.StepTime {
 	steps := slices.DeleteFunc(slices.Clone(b.Steps), func(s analysis.StepTime) bool {
 		return s.Added && s.Host <= b.Wall/negligibleFraction
 	})
-	return costliestSteps(steps, maxRows)
+	return costliestSteps(steps, maxRows, b.Headline)
 }
 
-// costliestSteps cuts steps down to maxRows: those with the most CPU or GPU time, in their own order, and a last
-// row that sums the others. With maxRows zero it keeps all.
-func costliestSteps(steps []analysis.StepTime, maxRows int) []analysis.StepTime {
+// costliestSteps cuts steps down to maxRows: the one that the headline is about and those with the most CPU or GPU
+// time, in their own order, and a last row that sums the others. With maxRows zero it keeps all.
+func costliestSteps(steps []analysis.StepTime, maxRows int, headline string) []analysis.StepTime {
 	if maxRows <= 0 || len(steps) <= maxRows {
 		return steps
 	}
@@ -32,6 +33,9 @@ func costliestSteps(steps []analysis.StepTime, maxRows int) []analysis.StepTime 
 	}
 	cost := func(i int) time.Duration { return max(steps[i].Host, steps[i].QueuedKernel+steps[i].Transfer) }
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(cost(j), cost(i)) })
+	if at := slices.IndexFunc(order, func(i int) bool { return isSubject(&steps[i], headline) }); at > 0 {
+		order = slices.Concat(order[at:at+1], order[:at], order[at+1:])
+	}
 	kept, dropped := order[:maxRows-1], order[maxRows-1:]
 	slices.Sort(kept)
 
@@ -44,6 +48,11 @@ func costliestSteps(steps []analysis.StepTime, maxRows int) []analysis.StepTime 
 		addStep(&rest, &steps[i])
 	}
 	return append(rows, rest)
+}
+
+// isSubject reports whether a headline starts with the step's name.
+func isSubject(s *analysis.StepTime, headline string) bool {
+	return strings.HasPrefix(headline, s.Label+" ") && strings.Contains(headline, s.Site)
 }
 
 func addStep(sum, s *analysis.StepTime) {
