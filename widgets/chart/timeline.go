@@ -85,7 +85,7 @@ func (l *Lanes) Frame(view TimelineView, width float64) *Frame {
 	f.shown = min(len(f.lanes), max(1, int(room/f.pitch)))
 	f.FirstLane = max(0, min(f.FirstLane, len(f.lanes)-f.shown))
 
-	gutter := math.Round(max(84, min(150, width/7)))
+	gutter := math.Ceil(max(84, min(150, width/7), min(f.namesWidth(), width/3.5)))
 	f.plot = Rect{gutter, rulerHeight, max(1, math.Floor(width-gutter)), f.pitch * float64(f.shown)}
 	if f.shown < len(f.lanes) {
 		f.plot.W = max(1, f.plot.W-scrollbarWidth)

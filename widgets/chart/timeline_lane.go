@@ -16,16 +16,35 @@ const (
 	narrowestStep  = 56
 )
 
+const laneNameGap, laneNameMargin = 5, 8
+
+func lanePens(p Palette) (name, note Pen) {
+	return Pen{Face: Bold, Size: noteSize, Color: p.Text}, Pen{Size: 11, Color: p.Muted}
+}
+
+// namesWidth is the room that the lanes' names ask for, left of the plot.
+func (f *Frame) namesWidth() (width float64) {
+	name, note := lanePens(Palette{})
+	for _, l := range f.lanes {
+		if f.pitch >= labelledLane {
+			width = max(width, note.Width(l.note))
+		} else {
+			width = max(width, name.Width(l.name)+laneNameGap+note.Width(l.note))
+		}
+	}
+	return width + laneNameMargin
+}
+
 func (f *Frame) drawLane(c Canvas, index int) {
 	l, bar := f.lanes[index], f.bar(index)
-	name, note := Pen{Face: Bold, Size: noteSize, Color: c.Palette.Text}, Pen{Size: 11, Color: c.Palette.Muted}
-	middle, room := bar.Y+bar.H/2, f.plot.X-8
+	name, note := lanePens(c.Palette)
+	middle, room := bar.Y+bar.H/2, f.plot.X-laneNameMargin
 	if f.pitch >= labelledLane {
 		c.Text(0, bar.Y+bar.H-max(22, bar.H/2+8), l.name, name)
 		c.Text(0, bar.Y+bar.H-max(7, bar.H/2-7), note.Fit(l.note, room), note)
 		f.drawSteps(c, l, bar.Y)
 	} else {
-		used := name.Width(l.name) + 5
+		used := name.Width(l.name) + laneNameGap
 		c.Text(0, middle, l.name, name)
 		c.Text(used, middle, note.Fit(l.note, room-used), note)
 	}

@@ -228,3 +228,13 @@ func BenchmarkTimelineIndex(b *testing.B) {
 		NewLanes(r)
 	}
 }
+
+func TestLanesKeepTheirNumbersAtAForumsWidth(t *testing.T) {
+	r := crowded(200, 2, 6)
+	r.Timeline.Threads[1] = "thread 25556 (autograd)"
+	lanes := NewLanes(r)
+	for _, height := range []float64{250, 600} {
+		d := lanes.Figure(lanes.View(r.Breakdown, height)).Layout(658, Style{Palette: Light()})
+		wantWritten(t, d, "thread 25556", "stream 5")
+	}
+}
