@@ -2,6 +2,7 @@ package export
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -13,18 +14,20 @@ import (
 // Comparison is the document of two runs on one axis.
 func Comparison(c experiment.Comparison) Document {
 	code := snippet{introduction: "The second run, in PyTorch:", workload: c.After.Workload}
+	tried := fixTried(c.Before, c.After)
 	c = public(c)
 	note := c.Warning
 	if c.Before.Title != c.After.Title {
 		note = strings.TrimSpace(fmt.Sprintf("Before is “%s”, and after is “%s”. %s", c.Before.Title, c.After.Title, note))
 	}
 	d := Document{
-		subject: OfComparison, sources: []source{{Source: c.Before.Source()}}, headline: c.Headline, detail: c.Detail, snippet: code,
+		subject: OfComparison, sources: []source{sourceOf(c.Before)}, headline: c.Headline, detail: tried + c.Detail, snippet: code,
 		body:  func(int) chart.Figure { return chart.Stack(8, chart.Comparison(c), chart.Note(note)) },
 		table: func(int) table { return runTable("Run", "run", []run{{"Before", c.Before}, {"After", c.After}}) },
 	}
-	if before, after := c.Before.Source(), c.After.Source(); before.Origin != after.Origin || before.Caption() != after.Caption() {
-		d.sources = []source{{before, []string{"before"}}, {after, []string{"after"}}}
+	if before, after := sourceOf(c.Before), sourceOf(c.After); !reflect.DeepEqual(before, after) {
+		before.notes, after.notes = append(before.notes, "before"), append(after.notes, "after")
+		d.sources = []source{before, after}
 	}
 	for _, m := range chart.Measures(c) {
 		d.remarks = append(d.remarks, remark{m.Name, m.String()})
@@ -32,19 +35,34 @@ func Comparison(c experiment.Comparison) Document {
 	if note != "" {
 		d.remarks = append(d.remarks, remark{"Note", note})
 	}
+	d.remarks = append(d.remarks, warnings(c.Before, c.After)...)
 	return d
+}
+
+// fixTried is a sentence that names the fix that made after from before, if a finding of before's offers it.
+func fixTried(before, after *result.Result) string {
+	if before.Workload == nil || after.Workload == nil {
+		return ""
+	}
+	for _, finding := range before.Breakdown.Findings {
+		if fixed, err := experiment.Apply(*before.Workload, finding); err == nil && fixed.Equal(*after.Workload) {
+			return "Tried: " + experiment.Label(finding.Fix) + ". "
+		}
+	}
+	return ""
 }
 
 // Sweep is the document of one workload, run with each value of a field.
 func Sweep(s *experiment.Sweep) Document {
 	s = public(s)
 	var runs []run
+	var results []*result.Result
 	for _, point := range s.Points {
-		runs = append(runs, run{point.Value, point.Result})
+		runs, results = append(runs, run{point.Value, point.Result}), append(results, point.Result)
 	}
-	first := s.Points[0].Result
+	first := results[0]
 	return Document{
-		subject: OfSweep, sources: []source{{Source: first.Source()}},
+		subject: OfSweep, sources: []source{{Source: first.Source()}}, remarks: warnings(results...),
 		headline: s.Headline, detail: "Varying the " + s.Subject + " in “" + first.Title + "”",
 		body:  func(maxRows int) chart.Figure { return chart.Sweep(s, max(2, maxRows)) },
 		table: func(int) table { return runTable(s.Subject, "value", runs) },

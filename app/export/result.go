@@ -63,8 +63,17 @@ func resultRemarks(r *result.Result) []remark {
 	for _, finding := range b.Findings[:min(len(b.Findings), mostFindings)] {
 		remarks = append(remarks, remark{strings.TrimSuffix(finding.Title, "."), finding.Text})
 	}
-	for _, warning := range r.Warnings {
-		remarks = append(remarks, remark{"Note", warning})
+	return append(remarks, warnings(r)...)
+}
+
+// warnings has each of the results' warnings once.
+func warnings(results ...*result.Result) (remarks []remark) {
+	for _, r := range results {
+		for _, warning := range r.Warnings {
+			if note := (remark{"Note", warning}); !slices.Contains(remarks, note) {
+				remarks = append(remarks, note)
+			}
+		}
 	}
 	return remarks
 }
@@ -74,15 +83,21 @@ func stepTable(r *result.Result, maxRows int) table {
 	if maxRows > 0 {
 		steps = chart.StepRows(r.Breakdown, maxRows)
 	}
-	site := ""
+	step, site, transfer := "Step", "", "Transfer"
+	if n := r.Breakdown.IterationCount; n > 1 { // the headline may quote a single call
+		step += ", sum of " + units.Plural(n, "iteration")
+	}
+	if r.Breakdown.CopyIsBound {
+		transfer += ", at most"
+	}
 	if slices.ContainsFunc(steps, func(s analysis.StepTime) bool { return s.Site != "" }) {
 		site = "Called from"
 	}
 	t := table{columns: slices.Concat([]column{
-		textColumn("Step", "step"), textColumn(site, "site"), textColumn("", "timed"), numberColumn("", "calls"),
+		textColumn(step, "step"), textColumn(site, "site"), textColumn("", "timed"), numberColumn("", "calls"),
 		numberColumn("Timer", "host_us"), numberColumn("Sync wait", "wait_us"), numberColumn("Copy", "copy_us"),
 		numberColumn("", "launch_us"), numberColumn("", "alloc_us"), numberColumn("", "work_us"), numberColumn("", "unexplained_us"),
-		numberColumn("Transfer", "transfer_us"), numberColumn("Kernels queued", "queued_kernel_us"),
+		numberColumn(transfer, "transfer_us"), numberColumn("Kernels queued", "queued_kernel_us"),
 	}, sourceColumns())}
 	for _, s := range steps {
 		label := codeCell(s.Label)
