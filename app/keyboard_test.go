@@ -40,7 +40,9 @@ func TestAFieldKeepsItsTextOnAClickAndWhenTheWindowComesBack(t *testing.T) {
 	label.MouseDown(&desktop.MouseEvent{Button: desktop.MouseButtonPrimary, PointEvent: fyne.PointEvent{Position: fyne.NewPos(150, 12)}})
 	s.typeText(".a")
 	label.FocusLost()
+	label.FocusLost()
 	widgets.Suspend(s.Canvas())
+	label.FocusGained()
 	label.FocusGained()
 	if s.typeText("b"); label.Text != "model(x).ab" {
 		t.Errorf("the field holds %q", label.Text)

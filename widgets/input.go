@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -16,14 +17,16 @@ type Input struct {
 	// OnShortcut, if set, is offered undo and redo in place of the entry's own history.
 	OnShortcut func(fyne.Shortcut)
 	setting    bool
-	leftAt     int // where the cursor was when the focus went
+	focused    bool // X11 can report a gain or a loss twice
+	leftAt     int  // where the cursor was when the focus went
 }
 
 // NewInput returns an entry that calls onTyped, if given, for the user's changes only.
 func NewInput(placeholder string, onTyped func(text string)) *Input {
 	i := &Input{}
 	i.PlaceHolder = placeholder
-	i.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
+	// Long text still follows the cursor, but gets no scroll bar, which would take the clicks in the field's lower half.
+	i.Scroll = fyne.ScrollVerticalOnly
 	i.OnChanged = func(text string) {
 		if !i.setting && onTyped != nil {
 			onTyped(text)
@@ -70,6 +73,10 @@ func (i *Input) TypedKey(event *fyne.KeyEvent) {
 
 // FocusGained selects the text, so that what is typed after Tab replaces it.
 func (i *Input) FocusGained() {
+	if i.focused {
+		return
+	}
+	i.focused = true
 	i.CursorColumn = min(i.leftAt, utf8.RuneCountInString(i.Text))
 	if i.Entry.FocusGained(); i.arrive(i) {
 		i.Entry.TypedShortcut(&fyne.ShortcutSelectAll{})
@@ -78,13 +85,16 @@ func (i *Input) FocusGained() {
 
 // FocusLost goes back to the start of a text that is too long to show whole.
 func (i *Input) FocusLost() {
-	i.leftAt, i.CursorColumn = i.CursorColumn, 0
-	i.Entry.FocusLost()
+	if i.focused {
+		i.focused, i.leftAt, i.CursorColumn = false, i.CursorColumn, 0
+		i.Entry.FocusLost()
+	}
 }
 
 // MouseDown takes the focus without moving the text from under the pointer.
 func (i *Input) MouseDown(event *desktop.MouseEvent) {
 	i.suspended, i.leftAt = true, 0
+	event.Position.Y = theme.InnerPadding() // below the line, Fyne would go to the end of the text
 	i.Entry.MouseDown(event)
 	i.suspended = false
 }
