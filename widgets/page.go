@@ -34,7 +34,7 @@ func (p *Page) Reveal(object fyne.CanvasObject) {
 	p.scroll.Refresh()
 	top, _ := depthIn(p.scroll.Content, object)
 	offset := max(p.scroll.Offset.Y, top+object.Size().Height+below-p.Size().Height)
-	p.scroll.ScrollToOffset(fyne.NewPos(0, max(min(offset, top-above), 0)))
+	p.scrollTo(min(offset, top-above))
 }
 
 // depthIn finds how far down an object lies in another. The driver can say so only of objects that it has painted.
@@ -76,8 +76,11 @@ func childrenOf(object fyne.CanvasObject) []fyne.CanvasObject {
 }
 
 // Scroll moves the content by a share of the page's height.
-func (p *Page) Scroll(share float32) {
-	p.scroll.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, -share*p.Size().Height)})
+func (p *Page) Scroll(share float32) { p.scrollTo(p.scroll.Offset.Y + share*p.Size().Height) }
+
+// scrollTo moves as the wheel does, since only that tells OnScrolled.
+func (p *Page) scrollTo(offset float32) {
+	p.scroll.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, p.scroll.Offset.Y-offset)})
 }
 
 // OnScrolled sets what is called when the content moves under the pointer.
@@ -89,5 +92,5 @@ func (p *Page) ScrollToTop() { p.scroll.ScrollToTop() }
 // RevealPart scrolls as little as it takes to show a stretch of the content.
 func (p *Page) RevealPart(top, height float32) {
 	p.scroll.Refresh()
-	p.scroll.ScrollToOffset(fyne.NewPos(0, min(top, max(p.scroll.Offset.Y, top+height-p.Size().Height))))
+	p.scrollTo(min(top, max(p.scroll.Offset.Y, top+height-p.Size().Height)))
 }
