@@ -23,7 +23,7 @@ func knobsOf(w workload.Workload) (knobs []knob) {
 	for i, step := range w.Steps[:min(len(w.Steps), mostSteps)] {
 		add := func(applies bool, field workload.Field) {
 			if applies {
-				knobs = append(knobs, knob{draft.Place{Step: i, Field: field}, fmt.Sprintf("%d. %s: %s", i+1, brief(step.Title()), field)})
+				knobs = append(knobs, knob{draft.Place{Step: i, Field: field}, fmt.Sprintf("%d. %s of %s", i+1, field, brief(step.Title()))})
 			}
 		}
 		add(step.Size.Bytes > 0, workload.FieldSize)

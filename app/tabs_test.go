@@ -180,3 +180,12 @@ func TestNothingIsRunFromAResultThatLacksTheEdits(t *testing.T) {
 		t.Errorf("the GPU ran %d times", runs)
 	}
 }
+
+func TestASweepNamesTheFieldBeforeALongLabel(t *testing.T) {
+	s := sit(t, &machine{})
+	s.setField(kernelStep, "Label", "outputs = self.backbone(images, masks)")
+	s.key(control, fyne.Key5)
+	if lists := uitest.All[*widgets.Choice](s.Canvas()); !strings.HasPrefix(lists[len(lists)-1].Selected, "2. time of outputs") {
+		t.Errorf("the list shows %q", lists[len(lists)-1].Selected)
+	}
+}
