@@ -131,3 +131,13 @@ func TestAnErrorBecomesASentenceButANameKeepsItsCase(t *testing.T) {
 		}
 	}
 }
+
+func TestASavedResultGivesNoAdviceAboutThisMachine(t *testing.T) {
+	s := sit(t, &machine{})
+	s.expect(noGPU)
+	s.key(controlShift, fyne.KeyR)
+	elsewhere := sitWith(t, &machine{hasGPU: true}, "", s.saveAs("run.json"))
+	if notes := elsewhere.workbench.view.notes.String(); elsewhere.shown().Fallback == "" || notes != "" {
+		t.Errorf("the file says %q, and the window %q", elsewhere.shown().Fallback, notes)
+	}
+}

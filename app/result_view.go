@@ -135,12 +135,14 @@ func (v *resultView) refresh() {
 
 // standIn says why a simulation is on show where the user might expect a measurement.
 func (v *resultView) standIn() string {
-	if v.shown.Fallback != "" {
+	if v.shown.on == nil {
+		return "" // a file's advice is about another day, or another machine
+	} else if v.shown.Fallback != "" {
 		// The GPU tab has the loader's own words. Above the headline they read as a crash.
 		return inWindowTerms(worker.AdviceIn(strings.TrimSpace(v.shown.Fallback)))
 	}
 	on := v.window.targets.current()
-	if v.shown.Source().Origin == timeline.Simulated && v.shown.on != nil && on != nil && !on.Simulated() {
+	if v.shown.Source().Origin == timeline.Simulated && on != nil && !on.Simulated() {
 		return "This is a simulation, and follows your edits. Press Run to measure it on the GPU."
 	}
 	return ""
