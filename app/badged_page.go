@@ -48,9 +48,11 @@ func (p badgedPage) beside(width float32, panel fyne.CanvasObject) fyne.CanvasOb
 	return widgets.Dock(nil, widgets.Wide(width, side), p.framed)
 }
 
-// typedKey scrolls by most of a screenful.
+// screenful is the share of a page that Page Down moves, which leaves a few lines to read on from.
+const screenful = 0.8
+
 func (p badgedPage) typedKey(key fyne.KeyName) bool {
-	share, taken := map[fyne.KeyName]float32{fyne.KeyPageUp: -0.8, fyne.KeyPageDown: 0.8}[key]
+	share, taken := map[fyne.KeyName]float32{fyne.KeyPageUp: -screenful, fyne.KeyPageDown: screenful}[key]
 	if taken {
 		p.page.Scroll(share)
 	}

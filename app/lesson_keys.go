@@ -128,9 +128,11 @@ func (s *lessonsScreen) walk() *deck.Walk {
 	return s.open.deck.Walk()
 }
 
-// page goes through the step-through line by line, and else from slide to slide.
+// page goes through the step-through line by line, through the table by screenfuls, and else from slide to slide.
 func (s *lessonsScreen) page(by int) {
 	switch walk := s.walk(); {
+	case s.table:
+		s.slide.Scroll(screenful * float32(by))
 	case by > 0 && walk != nil && !walk.AtEnd():
 		walk.NextLine()
 		s.redraw()

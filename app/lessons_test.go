@@ -140,4 +140,7 @@ func TestANoteEndsWithItsSlideAndTheTableScrollsFromItsField(t *testing.T) {
 	if s.strike(fyne.KeyDown); s.Canvas().Focused() != fyne.Focusable(s.lessons.search) || content.Offset.Y == 0 {
 		t.Error("Down in the search field did not scroll the table")
 	}
+	if s.strike(fyne.KeyPageUp); !s.lessons.table || content.Offset.Y != 0 {
+		t.Error("Page Up did not go back to the table's top")
+	}
 }
