@@ -37,6 +37,7 @@ type generated struct {
 
 type codeCase struct {
 	name     string
+	departs  bool // PyTorch's caches or its own kernels change the answer, so its script is only reported
 	workload workload.Workload
 	programs []*generated
 }
@@ -58,7 +59,7 @@ func TestGeneratedCode(t *testing.T) {
 				if err != nil {
 					t.Errorf("%s: %v\n%s", p.name, err, printed)
 				} else if !p.runsOnly {
-					compareTimers(t, own, p, printed)
+					compareTimers(t, own, p, printed, c.departs)
 				}
 			}
 		})
@@ -67,7 +68,7 @@ func TestGeneratedCode(t *testing.T) {
 
 func codeCases(t *testing.T) (cases []codeCase) {
 	add := func(name string, w workload.Workload, withSnippet bool) {
-		c := codeCase{name: name, workload: w}
+		c := codeCase{name: name, workload: w, departs: slices.Contains([]string{"free-syncs", "pin-each-time", "real-kernels", "elementwise"}, name)}
 		for _, language := range codegen.Languages() {
 			c.programs = append(c.programs, &generated{name: "workload" + language.Extension(), code: must(codegen.Generate(w, language))(t)})
 		}
@@ -95,6 +96,8 @@ func codeCases(t *testing.T) (cases []codeCase) {
 	add("graphs", parse(t, "graph = true\niterations = 4\nlanes = 2", kernel+`, count = 5, share = 0.5, stream = "s"`,
 		`op = "kernel", kind = "matmul", size = "64x64 float32", stream = "s"`, `op = "sync", every = 2`), true)
 	add("launch-blocking", parse(t, "launch_blocking = true", kernel+", count = 20", `op = "download", size = 4`), true)
+	add("copy-overhead", parse(t, "iterations = 50", `op = "upload", size = "8 MB", memory = "pinned", host = "50 us"`,
+		`op = "copy", size = "8 MB", host = "20 us"`, `op = "download", size = "8 MB", memory = "pinned", host = "50 us"`), true)
 	add("real-kernels", parse(t, "", `op = "kernel", kind = "matmul", size = "2048x2048 float32", count = 5`, `op = "sync"`), false)
 	add("elementwise", parse(t, "", `op = "kernel", kind = "elementwise", size = "256 MiB", count = 50`, `op = "sync"`), false)
 	for _, l := range lesson.All() {
@@ -186,7 +189,7 @@ func blocked(w *workload.Workload, timers map[int]time.Duration) (left map[int]t
 			stated := step.Host
 			if step.Op == workload.Host {
 				stated = step.Time
-			} else if w.Graph {
+			} else if step.Op == workload.Kernel && w.Graph {
 				stated = 0
 			}
 			took -= stated * time.Duration(step.Repeats()*(w.Iterations/step.Period()))
@@ -214,7 +217,7 @@ func ownTimers(r *result.Result) map[int]time.Duration {
 	return timers
 }
 
-func compareTimers(t *testing.T, own *result.Result, p *generated, printed string) {
+func compareTimers(t *testing.T, own *result.Result, p *generated, printed string, mayDepart bool) {
 	t.Helper()
 	const tolerance = 0.15
 	b := own.Breakdown
@@ -231,7 +234,7 @@ func compareTimers(t *testing.T, own *result.Result, p *generated, printed strin
 
 	departure := slices.IndexFunc(p.code.Notes, func(n codegen.Note) bool { return n.Departs })
 	switch {
-	case departure >= 0 && total > 0 && (!sameStep || !near):
+	case mayDepart && departure >= 0 && total > 0 && (!sameStep || !near):
 		t.Logf("%s. DIFFERS, as its code says: %s", figures, p.code.Notes[departure].Text)
 	case sameStep && (near || !bound):
 		t.Log(figures)

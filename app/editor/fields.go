@@ -57,6 +57,8 @@ func stepInput(op workload.Op, field workload.Field) input {
 		in.hint = "none"
 	case op.CrossesLink() && field == workload.FieldBuffer:
 		in.hint = "its own; name it to share"
+	case op != workload.Kernel && field == workload.FieldHost:
+		in.label, in.hint = "Overhead", "CPU time before, as 4 µs"
 	}
 	return in
 }
@@ -87,7 +89,7 @@ func applies(step workload.Step, field workload.Field) bool {
 func rare(op workload.Op, field workload.Field) bool {
 	fields := []workload.Field{workload.FieldEvery, workload.FieldTimed, workload.FieldShare}
 	if op != workload.Kernel {
-		fields = append(fields, workload.FieldCount)
+		fields = append(fields, workload.FieldCount, workload.FieldHost)
 	}
 	if op.CrossesLink() {
 		fields = append(fields, workload.FieldBuffer)

@@ -56,7 +56,7 @@ var plainPart = [...]Part{
 func (c *classifier) classify(index int32) {
 	call := &c.timeline.Calls[index]
 	c.spans, c.awaited, c.cursor = c.spans[:0], c.awaited[:0], call.Start
-	c.extend(call.Start+call.Lead, Launch)
+	c.extend(call.Entered(), Launch)
 
 	switch call.Returns {
 	case timeline.AtOnce:

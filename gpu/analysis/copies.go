@@ -43,8 +43,9 @@ func firstTouch(e *evidence, step *StepTime, facts *stepFacts) (Finding, bool) {
 	if suspected {
 		title, cause = "The copy probably pays for touching new memory", "That rate suggests a new buffer, whose pages are mapped on first touch."
 	}
-	text := sentence("%s moved %s. %s ", step.name(), facts.moved(step.Bytes, step.CPU.Copy), cause) + atMost("Reusing one buffer", facts.exposed)
-	return Finding{Title: title, Text: text, Part: Copy, Saving: facts.exposed, Fix: ReuseBuffer}, true
+	saving := e.sparing(facts.exposed)
+	text := sentence("%s moved %s. %s ", step.name(), facts.moved(step.Bytes, step.CPU.Copy), cause) + atMost("Reusing one buffer", saving)
+	return Finding{Title: title, Text: text, Part: Copy, Saving: saving, Fix: ReuseBuffer}, true
 }
 
 func pinEachTime(e *evidence, step *StepTime, facts *stepFacts) (Finding, bool) {
@@ -73,20 +74,21 @@ func smallCopies(e *evidence) (Finding, bool) {
 	const fewestCopies = 8
 	var copies, runs int // of copies with no kernel between them
 	var bytes int64
-	var cost, saving time.Duration
+	var cost, idle, parted time.Duration
 	step, _ := e.most(func(s *StepTime, f *stepFacts) time.Duration {
 		if f.smallCopies == 0 || f.smallCopies < s.Transfers/2 {
 			return 0
 		}
 		own := max(s.Host-s.CPU.Wait, s.Transfer)
-		copies, bytes, cost, saving = copies+s.Transfers, bytes+s.Bytes, cost+own, saving+f.exposed
+		copies, bytes, cost = copies+s.Transfers, bytes+s.Bytes, cost+own
+		idle, parted = idle+f.idling(), parted+f.parted
 		runs += s.Transfers - f.smallCopies
 		return own
 	})
 	if step == nil || copies < fewestCopies*max(runs, 1) || !e.large(cost) {
 		return Finding{}, false
 	}
-	saving = min(saving, e.withoutKernels())
+	saving := min(e.sparing(idle)+parted, e.Wall)
 	text := sentence("%s, led by %s, moved only %s and took %s. At %s each, the cost is the call and not the bytes. ",
 		units.Plural(copies, "small copy"), step.name(), units.Bytes(bytes), cost, cost/time.Duration(copies)) +
 		atMost("Packing them into one copy", saving)

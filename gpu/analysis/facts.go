@@ -33,7 +33,7 @@ type stepFacts struct {
 	allocBuffer  int32
 	allocsPinned bool // known from a trace's API name
 
-	exposed time.Duration // of its copying and allocating, the part that no kernel hid
+	exposed time.Duration // of its copying and allocating, the part that may hold the run up
 	bubble  time.Duration // GPU idle time that its blocking calls can be blamed for
 	parted  time.Duration // its waits that kept another stream's work from starting
 	starved time.Duration // GPU idle time while it did other work on the host
@@ -57,9 +57,8 @@ func (e *evidence) noteCall(index int32, cpu CPU, order *sequence) {
 		if cpu.Wait > 0 && e.partsStreams(index) {
 			facts.parted += cpu.Wait
 		}
-		e.closeBubble(order, call.Start)
-		// A fix to a step removes all its stalls.
-		if order.lastStall == timeline.None || e.timeline.Calls[order.lastStall].Step != call.Step {
+		e.closeBubble(order, call.Entered())
+		if order.lastStall == timeline.None || !fixedTogether(&e.timeline.Calls[order.lastStall], call) {
 			order.ahead = 0
 		}
 		order.lastStall, order.unexplained = index, e.blameless(cpu)
@@ -96,11 +95,16 @@ func (e *evidence) noteCall(index int32, cpu CPU, order *sequence) {
 		facts.allocsPinned = facts.allocsPinned || (len(e.timeline.Names) > 0 && strings.Contains(e.timeline.Names[call.Name], "Host"))
 		fallthrough
 	case timeline.Free, timeline.HostCopy, timeline.Startup:
-		facts.exposed += e.unhidden(call.Start, call.End)
+		facts.exposed += e.exposure(call, cpu)
 	case timeline.Work:
 		facts.starved += e.device.either.absent(max(call.Start, e.Scope.Start), min(call.End, e.Scope.End))
 	default:
 	}
+}
+
+// fixedTogether reports whether one fix removes both stalls: all of a step's go, and all the frees of a buffer.
+func fixedTogether(a, b *timeline.Call) bool {
+	return a.Step == b.Step || (a.Kind == timeline.Free && b.Kind == timeline.Free && a.Buffer == b.Buffer && a.Buffer != timeline.None)
 }
 
 // syncsUnusedStream reports a sync that could not wait whatever else changed.
@@ -134,7 +138,7 @@ func (e *evidence) noteCopy(index int32, facts *stepFacts, cpu CPU, order *seque
 	}
 	facts.direction, facts.memory = own.Kind, own.Memory
 	e.CopyIsBound = e.CopyIsBound || (e.timeline.Source.Origin == timeline.Measured && own.Memory.IsPageable())
-	facts.exposed += max(e.unhidden(call.Start, call.End)-e.blameless(cpu), 0)
+	facts.exposed += max(e.exposure(call, cpu)-e.blameless(cpu), 0)
 	if call.Returns == timeline.AtOnce {
 		facts.exposed += e.unhidden(max(own.Start, call.End), own.End)
 	} else {
@@ -152,6 +156,16 @@ func (e *evidence) noteCopy(index int32, facts *stepFacts, cpu CPU, order *seque
 	order.afterKernel, order.computed = false, order.computed && own.Kind != timeline.Download
 }
 
+// exposure is how much of a call may hold the run up. A kernel beside it is no proof
+// that it does not: with the call gone, that kernel may run beside the host's next work.
+// A trace gets the narrower estimate, since its thousands of calls would all add up to the cap.
+func (e *evidence) exposure(call *timeline.Call, cpu CPU) time.Duration {
+	if e.traced() {
+		return e.unhidden(call.Start, call.End)
+	}
+	return max(e.unhidden(call.Start, call.End), cpu.Total()-cpu.Wait)
+}
+
 // unhidden is the part of a range, within the scope, in which no kernel ran.
 func (e *evidence) unhidden(start, end time.Duration) time.Duration {
 	return e.device.kernels.absent(max(start, e.Scope.Start), min(end, e.Scope.End))
@@ -166,7 +180,7 @@ func (e *evidence) closeBubble(order *sequence, until time.Duration) {
 		return
 	}
 	call := &e.timeline.Calls[order.lastStall]
-	start := max(call.Start, e.Scope.Start)
+	start := max(call.Entered(), e.Scope.Start)
 	idle := e.device.either.absent(start, until) - paused
 	if order.unexplained > 0 {
 		idle = max(idle-order.unexplained, 0)

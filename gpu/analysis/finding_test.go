@@ -99,6 +99,9 @@ func TestFindings(t *testing.T) {
 			example{`blocking_streams = ["s"]`, halfOn + `"s"`, halfOn + `"default"`}, example{"", halfOn + `"s"`, halfOn + `"default"`}},
 		{analysis.NoOverlap, "GPU was full",
 			example{"", model + `, stream = "a"`, model + `, stream = "b"`}, example{"", halfOn + `"a"`, halfOn + `"b"`}},
+		{analysis.NoOverlap, "GPU was full", // a kernel that the framework has yet to launch is not free to start
+			example{"", model + `, stream = "a"`, model + `, stream = "b", host = "1 ms"`},
+			example{"", model + `, stream = "a"`, model + `, stream = "b", host = "11 ms"`}},
 		{analysis.NoOverlap, "pageable",
 			append(example{"iterations = 12\nlanes = 3"}, lane(`"pageable"`)...), append(example{"iterations = 12\nlanes = 3"}, lane(`"pinned"`)...)},
 		{analysis.LaunchBlocking, "model(x) waited", example{"launch_blocking = true", model}, example{"", model, sync}},

@@ -52,6 +52,9 @@ func (e *evidence) stallHeadline(step *StepTime, facts *stepFacts) (headline, de
 	}
 	cpu, work := stall.CPU, awaitedWork(stall.WaitedFor)
 	copies := e.timeline.Calls[step.Longest.Call].Kind == timeline.Copy
+	if copies && !e.traced() && units.Ratio(cpu.Launch, stall.Host) >= largeShare {
+		suffix = sentence(" The framework's overhead was %s.", cpu.Launch) + suffix
+	}
 	if e.traced() && len(stall.WaitedFor) > 0 && stall.WaitedFor[0].OtherStream {
 		work += ", on another stream"
 	}
@@ -104,7 +107,7 @@ func (e *evidence) queuedForEngine(stall Stall) time.Duration {
 	if own == nil {
 		return 0
 	}
-	return e.rivals(own).within(e.timeline.Calls[stall.Call].Start+stall.CPU.Wait, own.Start)
+	return e.rivals(own).within(e.timeline.Calls[stall.Call].Entered()+stall.CPU.Wait, own.Start)
 }
 
 func (e *evidence) smallCopiesHeadline(step *StepTime) (headline, detail string) {

@@ -22,7 +22,7 @@ func kernelBound(e *evidence) (Finding, bool) {
 	}
 	step, _ := e.most(func(s *StepTime, _ *stepFacts) time.Duration { return s.QueuedKernel })
 	title := "Only less GPU work will make this faster"
-	rest := min(e.withoutKernels()+e.parted(), e.Wall)
+	rest := min(e.withoutKernels()+min(e.overlapRoom(), e.CPU.Launch+e.CPU.Copy+e.CPU.Alloc)+e.parted(), e.Wall)
 	if e.large(rest) {
 		title = "Kernels take most of the time"
 	}
@@ -64,7 +64,7 @@ func launchBound(e *evidence) (Finding, bool) {
 	if e.Verdict != LaunchBound || step == nil {
 		return Finding{}, false
 	}
-	saving := e.GPU.Idle // a graph also closes the gaps between kernels
+	saving := e.GPU.Idle + min(e.overlapRoom(), e.CPU.Launch) // a graph also closes the gaps between kernels
 	if e.traced() {
 		saving = min(saving, e.CPU.Launch)
 	}

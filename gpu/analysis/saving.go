@@ -10,29 +10,46 @@ import (
 // withoutKernels is the time in which no kernel ran.
 func (b *Breakdown) withoutKernels() time.Duration { return b.GPU.Idle + b.GPU.Copy }
 
+// overlapRoom bounds what kernels gain by running side by side, as they may once
+// the host queues them sooner. Those of one stream never do.
+func (e *evidence) overlapRoom() time.Duration {
+	if e.traced() {
+		return 0
+	}
+	return max(e.GPU.Kernel+e.GPU.Both-slices.Max(e.streamKernels), 0)
+}
+
+// sparing bounds what freeing the host of some of its time saves.
+func (e *evidence) sparing(freed time.Duration) time.Duration {
+	return min(freed, e.withoutKernels()+e.overlapRoom())
+}
+
 // unblocking bounds what not blocking in a step saves: the GPU idle time that
 // its stalls cause, and the overlap between streams that they prevent.
 func (f *stepFacts) unblocking() time.Duration { return f.bubble + f.parted }
 
 // removing bounds what a step's copies, allocations and stalls cost together.
-// A workload's fix changes every step that is alike, so those count too.
+// A workload's fix changes every step that is alike, so those count too; nil means none.
 func (e *evidence) removing(own *stepFacts, alike func(*StepTime, *stepFacts) bool) time.Duration {
 	if e.traced() {
-		return min(max(own.exposed, own.bubble), e.withoutKernels())
+		return e.sparing(max(own.exposed, own.bubble))
 	}
-	var idle, parted time.Duration
-	for i := range e.facts {
-		if f := &e.facts[i]; f == own || alike(&e.Steps[i], f) {
-			idle, parted = idle+max(f.exposed, f.bubble), parted+f.parted
-			if f.freeWait > 0 { // a free costs its own time on top of its wait
-				idle += min(f.exposed, f.bubble)
-			}
+	idle, parted := own.idling(), own.parted
+	for i := 0; alike != nil && i < len(e.facts); i++ {
+		if f := &e.facts[i]; f != own && alike(&e.Steps[i], f) {
+			idle, parted = idle+f.idling(), parted+f.parted
 		}
 	}
-	return min(min(idle, e.withoutKernels())+parted, e.Wall)
+	return min(e.sparing(idle)+parted, e.Wall)
 }
 
-func nothingElse(*StepTime, *stepFacts) bool { return false }
+// idling is the time that a step may keep kernels from running.
+func (f *stepFacts) idling() time.Duration {
+	if f.freeWait > 0 { // a free costs its own time on top of its wait
+		return f.exposed + f.bubble
+	}
+	return max(f.exposed, f.bubble)
+}
 
 func allocates(s *StepTime, _ *stepFacts) bool { return s.CPU.Alloc > 0 && !s.Added }
 

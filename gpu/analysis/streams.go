@@ -44,7 +44,7 @@ func (e *evidence) delayBy(join timeline.Join) time.Duration {
 // readyAt is when an activity had been issued and its own stream was free for it.
 func (e *evidence) readyAt(index int32) time.Duration {
 	activity := &e.timeline.Activities[index]
-	ready := e.timeline.Calls[activity.Call].Start
+	ready := e.timeline.Calls[activity.Call].Entered()
 	if at := e.position[index]; at > 0 {
 		ready = max(ready, e.streams[activity.Stream].reach[at-1])
 	}

@@ -19,7 +19,8 @@ type evidence struct {
 	hazards []Hazard
 	slept   time.Duration // and not paused
 
-	delegated []int32 // calls in scope of steps that another thread launches for
+	streamKernels []time.Duration // how long each stream's kernels ran
+	delegated     []int32         // calls in scope of steps that another thread launches for
 }
 
 // pass is one iteration while it is summed.
@@ -33,7 +34,7 @@ type pass struct {
 
 func (a *Analysis) tally(scope Scope) *evidence {
 	e := &evidence{Breakdown: &Breakdown{Scope: scope}, classifier: classifier{Analysis: a}, device: a.devices[scope.Device]}
-	e.hazards = Hazards(a.timeline)
+	e.hazards, e.streamKernels = Hazards(a.timeline), make([]time.Duration, max(len(a.streams), 1))
 	e.chooseRows()
 	passOf := e.addCalls()
 	e.addActivities(passOf)
@@ -148,6 +149,9 @@ func (s *StepTime) addCall(call *timeline.Call, cpu CPU) {
 func (e *evidence) addActivities(passOf []int32) {
 	for i := range e.timeline.Activities {
 		activity := &e.timeline.Activities[i]
+		if activity.Kind == timeline.Kernel {
+			e.streamKernels[activity.Stream] += max(min(activity.End, e.Scope.End)-max(activity.Start, e.Scope.Start), 0)
+		}
 		call, step := activity.Call, activity.Step
 		if call != timeline.None && passOf[call] == timeline.None {
 			if call = e.delegatorOf(activity); call != timeline.None {

@@ -101,7 +101,7 @@ func readbackInLoop(e *evidence, step *StepTime, facts *stepFacts) (Finding, boo
 	if facts.readbacks < fewestReadbacks {
 		return Finding{}, false
 	}
-	saving := e.removing(facts, nothingElse)
+	saving := e.removing(facts, nil)
 	if e.traced() && !e.noticeable(saving) && facts.readbacks < fewestReadbacks*e.IterationCount {
 		return Finding{}, false // a loss read once a step
 	}

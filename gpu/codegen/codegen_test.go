@@ -72,7 +72,7 @@ func TestGolden(t *testing.T) {
 }
 
 func TestNotesAreSaidInTheCodeAndToTheCaller(t *testing.T) {
-	const kernel = `{op = "kernel", time = "1 ms"`
+	const kernel, small = `{op = "kernel", time = "1 ms"`, `step = [{op = "upload", size = "4 kB", count = 500`
 	for _, row := range []struct {
 		says, with, without string
 		departs             bool
@@ -84,7 +84,10 @@ func TestNotesAreSaidInTheCodeAndToTheCaller(t *testing.T) {
 			"lanes = 16\nstep = [" + kernel + `, stream = "a"}, ` + kernel + `, stream = "b"}]`, true},
 		{"non-blocking", "blocking_streams = [\"s\"]\nstep = [" + kernel + `, stream = "s"}]`, `step = [` + kernel + `, stream = "s"}]`, false},
 		{"Triton", "lanes = 2\nstep = [" + kernel + `, stream = "s"}]`, "lanes = 2\nstep = [" + kernel + `}]`, false},
-		{"two events", `step = [{op = "upload", size = "4 kB", count = 500}]`, `step = [{op = "upload", size = "4 MB", count = 500}]`, false},
+		{"two events", small + `, memory = "pinned"}]`, small + `}]`, false},
+		{"two events", small + `, blocking = false}]`, `step = [{op = "upload", size = "4 MB", count = 500, blocking = false}]`, false},
+		{"add about 4 µs", small + `}]`, small + `, host = "4 us"}]`, true},
+		{"add about 4 µs", "iterations = 100\nstep = [{op = 'copy', size = 4}]", "iterations = 100\nstep = [{op = 'copy', size = 4}, " + kernel + "}]", true},
 		{"fewer graphs", "graph = true\niterations = 2\nstep = [" + kernel + `}, ` + kernel + `, every = 2}]`,
 			"graph = true\niterations = 2\nstep = [" + kernel + `, every = 2}, ` + kernel + `, every = 2}]`, false},
 	} {

@@ -152,7 +152,7 @@ func (c cuda) perform(w *writer, s *step) {
 	case workload.Kernel:
 		c.kernel(w, s, stream)
 	case workload.Copy:
-		w.linef("CHECK(cudaMemcpyAsync(%s, %s, %d, cudaMemcpyDeviceToDevice, %s));", s.own("y"), s.own("x"), s.Size.Bytes, stream)
+		c.copy(w, s, s.own("y"), s.own("x"), "DeviceToDevice", stream)
 	case workload.Sync:
 		c.sync(w, s, stream)
 	case workload.Record:
@@ -209,13 +209,20 @@ func (c cuda) transfer(w *writer, s *step, stream string) {
 	default:
 	}
 	if s.Op == workload.Upload {
-		w.linef("CHECK(cudaMemcpyAsync(%s, %s, %d, cudaMemcpyHostToDevice, %s));", c.device(s), s.buffer, s.Size.Bytes, stream)
+		c.copy(w, s, c.device(s).String(), s.buffer.String(), "HostToDevice", stream)
 	} else {
-		w.linef("CHECK(cudaMemcpyAsync(%s, %s, %d, cudaMemcpyDeviceToHost, %s));", s.buffer, c.device(s), s.Size.Bytes, stream)
+		c.copy(w, s, s.buffer.String(), c.device(s).String(), "DeviceToHost", stream)
 	}
 	if !s.Async {
 		w.linef("CHECK(cudaStreamSynchronize(%s));", stream)
 	}
+}
+
+func (cuda) copy(w *writer, s *step, to, from, direction, stream string) {
+	if s.Host > 0 {
+		w.linef("busyUntil(now() + %s);  // a framework's time", seconds(s.Host))
+	}
+	w.linef("CHECK(cudaMemcpyAsync(%s, %s, %d, cudaMemcpy%s, %s));", to, from, s.Size.Bytes, direction, stream)
 }
 
 func (c cuda) kernel(w *writer, s *step, stream string) {

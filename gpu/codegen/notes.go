@@ -2,6 +2,7 @@ package codegen
 
 import (
 	"syncscope/gpu/analysis"
+	"syncscope/gpu/units"
 	"syncscope/gpu/workload"
 )
 
@@ -28,12 +29,9 @@ func applying(caveats []caveat) []Note {
 }
 
 func sharedCaveats(p *plan) []caveat {
-	const manyCopies, smallCopy = 100, 1 << 20
 	return []caveat{
-		{p.has(func(s *step) bool {
-			return s.Op.CrossesLink() && s.Size.Bytes < smallCopy && s.Repeats()*(p.Iterations/s.Period()) >= manyCopies
-		}), Note{Text: "SyncScope times each copy with two events, which add a few microseconds to it. " +
-			"This program records none, so its many small copies can be faster."}},
+		{p.has(func(s *step) bool { return p.manySmallCopies(s) && s.timedByEvents() }), Note{Text: "SyncScope times such copies " +
+			"with two events, which add a few microseconds to each. This program records none, so its many small copies can be faster."}},
 		{p.has(func(s *step) bool { return s.Sleep && s.Untimed }), Note{Text: "The total includes untimed sleep, " +
 			"which SyncScope leaves out while the GPU is idle."}},
 		{p.has(func(s *step) bool { return s.Op == workload.Read || s.Op == workload.Write }), Note{Text: "A read or a write " +
@@ -43,14 +41,24 @@ func sharedCaveats(p *plan) []caveat {
 	}
 }
 
-func isRunOfSmallCopies(s *step) bool {
+func (p *plan) manySmallCopies(s *step) bool {
 	const many = 100
-	return s.Op.CrossesLink() && s.Size.Bytes <= analysis.SmallCopy && s.Repeats() >= many
+	return s.copies() && s.Size.Bytes <= analysis.SmallCopy && p.calls(s) >= many
+}
+
+// timedByEvents is false for the pageable copies that their own call bounds.
+func (s *step) timedByEvents() bool {
+	pageable := s.Op.CrossesLink() && (s.buffer.memory == workload.Pageable || s.buffer.memory == workload.Fresh)
+	return !pageable || (s.Op == workload.Upload && s.Async)
 }
 
 func pytorchNotes(p *plan) []Note {
 	const streamPool = 32
-	n := p.needs
+	const noticeable = 0.05
+	n, stated := p.needs, p.stated()
+	slowedByPyTorch := func(s *step) bool {
+		return p.manySmallCopies(s) && float64(pytorchCopyCost-s.Host)*float64(p.calls(s)) > noticeable*float64(stated)
+	}
 	return applying(append([]caveat{
 		{p.has(func(s *step) bool { return s.Op == workload.Alloc }), Note{Departs: true, Text: "PyTorch caches its allocations. " +
 			"After the first run an alloc costs almost nothing, and a free does not wait for the GPU as cudaFree does. " +
@@ -60,8 +68,9 @@ func pytorchNotes(p *plan) []Note {
 				"an upload still pays for the copy into the pinned tensor."}},
 		{n.Matmul, Note{Departs: true, Text: "torch.mm calls cuBLAS, which is several times as fast as SyncScope's plain matmul kernel."}},
 		{n.Elementwise, Note{Departs: true, Text: "The elementwise kernel is PyTorch's own, which is faster than SyncScope's plain one."}},
-		{p.has(isRunOfSmallCopies), Note{Departs: true, Text: "Python and PyTorch add a few microseconds to each copy, " +
-			"which is a large part of a small one's time."}},
+		{p.has(slowedByPyTorch), Note{Departs: true,
+			Text: "Python and PyTorch add about " + units.ExactDuration(pytorchCopyCost) + " to each copy, which is a large part of " +
+				"a small one's time. A host time on the copy puts that into SyncScope's run too."}},
 		{n.TimedKernels && !n.Contention, Note{Text: "PyTorch has no kernel of a stated time. torch.cuda._sleep stands in: " +
 			"it holds one thread, not a share of the GPU, which makes no difference with all kernels on one stream."}},
 		{n.TimedKernels && n.Contention, Note{Text: "PyTorch has no kernel that fills a share of the GPU for a stated time. " +

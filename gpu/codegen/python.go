@@ -48,7 +48,7 @@ func (python) loop(counter string, count int) string {
 func (python) every(period int) string { return fmt.Sprintf("if (i + 1) %% %d == 0", period) }
 
 func (python) onStream(s *step) string {
-	if s.stream != nil && (s.Op.CrossesLink() || s.Op == workload.Copy || s.Op == workload.Kernel) {
+	if s.stream != nil && (s.copies() || s.Op == workload.Kernel) {
 		return fmt.Sprintf("with torch.cuda.stream(%s)", s.stream)
 	}
 	return ""
@@ -88,7 +88,7 @@ func (py python) perform(w *writer, s *step) {
 	case workload.Kernel:
 		py.kernel(w, s)
 	case workload.Copy:
-		w.linef("%s.copy_(%s)", s.own("y"), s.own("x"))
+		py.copy(w, s, s.own("y"), s.own("x"))
 	case workload.Sync:
 		if s.Stream == "" {
 			stream = "torch.cuda"
@@ -137,6 +137,17 @@ func (py python) transfer(w *writer, s *step) {
 	}
 	if s.Async {
 		from += ", non_blocking=True"
+	}
+	py.copy(w, s, to, from)
+}
+
+// pytorchCopyCost is about what Python and PyTorch spend on a copy_ beside its CUDA calls.
+const pytorchCopyCost = 4 * time.Microsecond
+
+// copy waits only for the host time that PyTorch does not spend itself.
+func (python) copy(w *writer, s *step, to, from string) {
+	if rest := s.Host - pytorchCopyCost; rest > 0 {
+		w.linef("busy(%s)", seconds(rest))
 	}
 	w.linef("%s.copy_(%s)", to, from)
 }

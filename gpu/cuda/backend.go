@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"gorgonia.org/cu"
 
@@ -117,16 +116,11 @@ func repeat(r *rig, job worker.Job, report func(worker.Progress)) (*worker.Measu
 		return nil, err
 	}
 	runs := make([]*worker.Measurement, max(cmp.Or(job.Repeats, measure.Repeats(warmUp.Wall())), 1))
-	walls := warmUp.Walls[:0]
 	for i := range runs {
 		report(worker.Progress{Done: 1 + i, Total: 1 + len(runs)})
 		if runs[i], err = r.run(); err != nil {
 			return nil, err
 		}
-		walls = append(walls, runs[i].Wall())
 	}
-	slices.SortFunc(runs, func(a, b *worker.Measurement) int { return cmp.Compare(a.Wall(), b.Wall()) })
-	median := runs[len(runs)/2]
-	median.Walls = walls
-	return median, nil
+	return worker.Median(runs), nil
 }

@@ -72,7 +72,7 @@ func (r *rig) perform(index int32, call *timeline.Call) error {
 // issue queues device work, between its events if it has any.
 func (r *rig) issue(index int32, call *timeline.Call, instruction *program.Instruction) (err error) {
 	step, stream, timer := r.program.Step(call.Step), r.streams[call.Stream], &r.timers[instruction.Activity]
-	framework := instruction.Do == program.LaunchKernel && step.Host > 0
+	framework := instruction.Do != program.LaunchGraph && step.Host > 0
 	if framework {
 		call.Lead = r.spinUntil(call.Start+r.lead(step)) - call.Start
 	}

@@ -162,6 +162,6 @@ func (r *rig) prepareKernels() (err error) {
 	return r.captureGraphs()
 }
 
-// lead is how long a launch spins before it calls CUDA. It leaves room for a
-// slow call, and what the call does not use is spun away after it.
+// lead is how long a step spins before it calls CUDA. It leaves room for a
+// slow launch, and what the launch does not use is spun away after it.
 func (r *rig) lead(step *workload.Step) time.Duration { return program.Lead(step, 2*r.launchCost) }

@@ -116,8 +116,15 @@ func TestFixesKeepTheOriginalAndAddNoRace(t *testing.T) {
 }
 
 func TestNoFixBeatsItsBound(t *testing.T) {
+	const alloc, free = `op = "alloc", buffer = "b", size = 8`, `op = "free", buffer = "b"`
+	cases := []workload.Workload{
+		workloadtest.Parse(t, "iterations = 3", `op = "host", time = "4 ms"`, model, alloc, free, alloc, free),
+		workloadtest.Parse(t, "iterations = 2", `op = "kernel", time = "1 ms"`, alloc, free, `op = "upload", size = 16, host = "1 ms"`),
+	}
 	for seed := range 2000 {
-		w := rapid.Custom(workloadtest.Any).Example(seed)
+		cases = append(cases, rapid.Custom(workloadtest.Any).Example(seed))
+	}
+	for number, w := range cases {
 		before := workloadtest.Simulate(t, w)
 		for _, finding := range before.Breakdown.Findings {
 			fixed, err := experiment.Apply(w, finding)
@@ -129,7 +136,7 @@ func TestNoFixBeatsItsBound(t *testing.T) {
 			}
 			after := workloadtest.Simulate(t, fixed).Breakdown
 			if saved := before.Breakdown.Wall - after.Wall; saved > finding.Saving+before.Breakdown.Wall/20 {
-				t.Errorf("seed %d: %s saved %v of %v, but %s promised %v at most", seed, finding.Fix, saved, before.Breakdown.Wall, finding.ID, finding.Saving)
+				t.Errorf("case %d: %s saved %v of %v, but %s promised %v at most", number, finding.Fix, saved, before.Breakdown.Wall, finding.ID, finding.Saving)
 			}
 		}
 	}

@@ -49,7 +49,7 @@ func (c EventCosts) TrimPinned(t *timeline.Timeline, queuedAt []time.Duration) {
 
 func (c EventCosts) handOver(t *timeline.Timeline, activity *timeline.Activity, previous int32) time.Duration {
 	switch {
-	case previous == timeline.None || t.Activities[previous].End < t.Calls[activity.Call].Start:
+	case previous == timeline.None || t.Activities[previous].End < t.Calls[activity.Call].Entered():
 		return c.WhenIdle
 	case t.Activities[previous].Kind == activity.Kind:
 		return c.AfterCopy

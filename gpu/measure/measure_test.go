@@ -104,12 +104,12 @@ func TestTrimPinned(t *testing.T) {
 }
 
 func TestPageableTransfersAreBoundedByTheirCalls(t *testing.T) {
-	tl := workloadtest.Simulate(t, workloadtest.Parse(t, "", `op = "upload", size = "600 kB"`, `op = "upload", size = "8 MB"`,
+	tl := workloadtest.Simulate(t, workloadtest.Parse(t, "", `op = "upload", size = "600 kB"`, `op = "upload", size = "8 MB", host = "20 us"`,
 		`op = "kernel", time = "1 ms"`, `op = "download", size = "600 kB"`, `op = "upload", size = "600 kB", blocking = false`)).Timeline
 	exact := slices.Clone(tl.Activities)
 	measure.BoundPageable(tl, []time.Duration{50 * us, 700 * us, 4: 0})
 	measure.Reconcile(tl)
-	for i, want := range [][2]time.Duration{{50 * us, tl.Calls[0].End}, {tl.Calls[1].Start, tl.Calls[1].End},
+	for i, want := range [][2]time.Duration{{50 * us, tl.Calls[0].End}, {tl.Calls[1].Start + 20*us, tl.Calls[1].End},
 		{exact[2].Start, exact[2].End}, {exact[2].End, tl.Calls[3].End}, {exact[4].Start, exact[4].End}} {
 		if got := tl.Activities[i]; got.Start != want[0] || got.End != want[1] {
 			t.Errorf("activity %d runs from %v to %v, want %v", i, got.Start, got.End, want)

@@ -23,7 +23,7 @@ func BoundPageable(t *timeline.Timeline, queuedAt []time.Duration) {
 		if !InsideItsCall(t, activity) {
 			continue
 		}
-		activity.Start, activity.End = t.Calls[activity.Call].Start, t.Calls[activity.Call].End
+		activity.Start, activity.End = t.Calls[activity.Call].Entered(), t.Calls[activity.Call].End
 		if activity.Kind == timeline.Upload && activity.Bytes <= stagedWhole {
 			activity.Start = queuedAt[i]
 		}

@@ -18,7 +18,7 @@ func Reconcile(t *timeline.Timeline) {
 	for i := range t.Activities {
 		activity := &t.Activities[i]
 		call := &t.Calls[activity.Call]
-		earliest := max(call.Start+call.Lead, streamEnd[activity.Stream])
+		earliest := max(call.Entered(), streamEnd[activity.Stream])
 		for ; len(joins) > 0 && int(joins[0].Activity) == i; joins = joins[1:] {
 			earliest = max(earliest, t.Activities[joins[0].After].End)
 		}

@@ -87,6 +87,12 @@ func (p *Program) NewTimeline(source timeline.Source) *timeline.Timeline {
 	return &t
 }
 
-// Lead is how long a launch spends in the framework before it calls CUDA, given
-// what the call itself costs. A step's host time includes the call.
-func Lead(step *workload.Step, launch time.Duration) time.Duration { return max(step.Host-launch, 0) }
+// Lead is how long a step spends in the framework before it calls CUDA, given
+// what a launch call costs. A kernel's host time includes the call. A copy's
+// cannot, since that call lasts as long as its bytes and its wait make it.
+func Lead(step *workload.Step, launch time.Duration) time.Duration {
+	if step.Op != workload.Kernel {
+		return step.Host
+	}
+	return max(step.Host-launch, 0)
+}

@@ -14,6 +14,7 @@ const (
 
 func (h *host) copy(call *timeline.Call, index int32) {
 	activity := &h.program.Plan.Activities[index]
+	h.lead(call)
 	switch {
 	case activity.Kind == timeline.DeviceCopy:
 		h.enqueue(call.Stream, h.costs.DeviceCopy.Duration())

@@ -111,12 +111,16 @@ func (h *host) enqueue(stream int32, cost time.Duration) {
 	h.now += cost
 }
 
-func (h *host) launch(call *timeline.Call, activity int32) {
-	step, cost := h.program.Step(call.Step), h.costs.Launch.Duration()
-	call.Lead = program.Lead(step, cost)
+// lead is the framework's part of a call.
+func (h *host) lead(call *timeline.Call) {
+	call.Lead = program.Lead(h.program.Step(call.Step), h.costs.Launch.Duration())
 	h.now += call.Lead
-	h.enqueue(call.Stream, cost)
-	h.gpu.submit(activity, h.now, h.kernel(step))
+}
+
+func (h *host) launch(call *timeline.Call, activity int32) {
+	h.lead(call)
+	h.enqueue(call.Stream, h.costs.Launch.Duration())
+	h.gpu.submit(activity, h.now, h.kernel(h.program.Step(call.Step)))
 }
 
 // replay pays no framework cost for the graph's kernels: that is what a graph is for.

@@ -57,7 +57,7 @@ func TestOrderHolds(t *testing.T) {
 		streamEnd := make([]time.Duration, len(tl.Streams))
 		for i, activity := range tl.Activities {
 			call := tl.Calls[activity.Call]
-			if activity.Start < max(streamEnd[activity.Stream], call.Start+call.Lead) {
+			if activity.Start < max(streamEnd[activity.Stream], call.Entered()) {
 				return fmt.Errorf("activity %d starts before its call or its stream's last", i)
 			} else if call.Returns == timeline.WhenDone && activity.End > call.End {
 				return fmt.Errorf("call %d returns before its own work is done", activity.Call)
@@ -176,6 +176,22 @@ func TestWhatBlocks(t *testing.T) {
 		step := analysis.Analyze(simulate(t, w, open(t, profile.Default))).Steps[len(w.Steps)-1]
 		if !row.Agrees(step.Host, step.CPU.Wait) {
 			t.Errorf("%s: takes %v and waits %v; want blocking: %v", row.Name, step.Host, step.CPU.Wait, row.Blocks)
+		}
+	}
+}
+
+func TestHostTimeComesBeforeACopy(t *testing.T) {
+	const host = 3 * time.Millisecond
+	for _, step := range []string{
+		`op = "upload", size = "4 kB"`, `op = "upload", size = "8 MB", blocking = false`, `op = "download", size = "4 kB"`,
+		`op = "download", size = "1 MB", memory = "pin-each-time"`, `op = "upload", size = "1 MB", memory = "pinned", blocking = false`,
+		`op = "copy", size = "1 MB"`,
+	} {
+		bare := workloadtest.Simulate(t, workloadtest.Parse(t, "", step)).Breakdown
+		got := workloadtest.Simulate(t, workloadtest.Parse(t, "", step+`, host = "3 ms"`)).Breakdown
+		want := bare.CPU
+		if want.Launch += host; got.CPU != want || got.Wall != bare.Wall+host || got.GPU.Copy != bare.GPU.Copy {
+			t.Errorf("%s: the CPU's parts are %+v of %v, want %+v of %v", step, got.CPU, got.Wall, want, bare.Wall+host)
 		}
 	}
 }

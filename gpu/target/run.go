@@ -127,19 +127,15 @@ func (r *Runner) measureWarm(ctx context.Context, on Target, job worker.Job, lim
 func (r *Runner) measureCold(ctx context.Context, on Target, job worker.Job, limit time.Duration, report Reporter) (*worker.Measurement, error) {
 	const coldRepeats = 3
 	runs := make([]*worker.Measurement, cmp.Or(job.Repeats, coldRepeats))
-	var walls []time.Duration
 	for i := range runs {
 		report.say(fmt.Sprintf("Run %d of %d", i+1, len(runs)), i, len(runs))
 		m, err := r.measure(ctx, on, job, limit, nil)
 		if err != nil {
 			return nil, err
 		}
-		runs[i], walls = m, append(walls, m.Wall())
+		runs[i] = m
 	}
-	slices.SortFunc(runs, func(a, b *worker.Measurement) int { return cmp.Compare(a.Wall(), b.Wall()) })
-	median := runs[len(runs)/2]
-	median.Walls = walls
-	return median, nil
+	return worker.Median(runs), nil
 }
 
 func (r *Runner) measure(ctx context.Context, on Target, job worker.Job, limit time.Duration, report func(worker.Progress)) (m *worker.Measurement, err error) {

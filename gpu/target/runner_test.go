@@ -5,6 +5,7 @@ package target
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -99,7 +100,7 @@ func TestEachFaultSaysWhatToDoAndTheNextRunWorks(t *testing.T) {
 		workertest.BabblingLine:  {want: unreadable},
 		workertest.WrongReply:    {want: unreadable},
 		workertest.WrongTimes:    {want: "times cannot be right"},
-		workertest.OtherProtocol: {want: "protocol 999 and this SyncScope protocol 1: install both"},
+		workertest.OtherProtocol: {want: fmt.Sprintf("protocol 999 and this SyncScope protocol %d: install both", worker.Protocol)},
 		workertest.NoDriver:      {want: "(ssh:HOST). The worker said: syncscope-worker: error while"},
 		workertest.OldDriver:     {want: "driver is too old for the worker: update it"},
 		workertest.NoDevice:      {want: "check nvidia-smi and CUDA_VISIBLE_DEVICES"},

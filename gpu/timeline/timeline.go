@@ -92,6 +92,9 @@ type Call struct {
 // Duration is what a timer around the call would read.
 func (c Call) Duration() time.Duration { return c.End - c.Start }
 
+// Entered is when the call reached CUDA, after the framework's time.
+func (c Call) Entered() time.Duration { return c.Start + c.Lead }
+
 // Activity is a kernel or a transfer on a device.
 type Activity struct {
 	Start  time.Duration `json:"start_ns"`

@@ -10,6 +10,7 @@ package worker
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"syncscope/gpu/device"
@@ -22,7 +23,7 @@ import (
 const Name = "syncscope-worker"
 
 // Protocol changes whenever messages do, or what a workload expands to.
-const Protocol = 1
+const Protocol = 2
 
 // messageStart is how every message begins.
 const messageStart = `{"syncscope":`
@@ -101,6 +102,17 @@ func TimesOf(t *timeline.Timeline) *Measurement {
 	}
 	m.Walls = []time.Duration{m.Wall()}
 	return m
+}
+
+// Median picks the run with the median wall time, and gives it those of all, in the order that they ran.
+func Median(runs []*Measurement) *Measurement {
+	walls := make([]time.Duration, len(runs))
+	for i, run := range runs {
+		walls[i] = run.Wall()
+	}
+	median := runs[slices.Index(walls, slices.Sorted(slices.Values(walls))[len(walls)/2])]
+	median.Walls = walls
+	return median
 }
 
 // Wall is the length of the run whose times these are.

@@ -46,9 +46,9 @@ const (
 )
 
 var opFields = map[Op][]Field{
-	Upload:   {FieldSize, FieldMemory, FieldStream, FieldBlocking, FieldBuffer},
-	Download: {FieldSize, FieldMemory, FieldStream, FieldBlocking, FieldBuffer},
-	Copy:     {FieldSize, FieldStream},
+	Upload:   {FieldSize, FieldMemory, FieldStream, FieldBlocking, FieldBuffer, FieldHost},
+	Download: {FieldSize, FieldMemory, FieldStream, FieldBlocking, FieldBuffer, FieldHost},
+	Copy:     {FieldSize, FieldStream, FieldHost},
 	Kernel:   {FieldKind, FieldTime, FieldShare, FieldSize, FieldHost, FieldStream},
 	Sync:     {FieldStream, FieldEvent},
 	Record:   {FieldEvent, FieldStream},

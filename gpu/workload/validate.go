@@ -168,14 +168,15 @@ func (v *validation) checkTotals() {
 		v.step = i
 		runs := float64(v.w.Iterations/s.Period()) * float64(s.Repeats())
 		calls += runs
-		nanoseconds += runs * leastNanoseconds(s, v.w.MemoryOf(s), abreast)
+		work := leastNanoseconds(s, v.w.MemoryOf(s), abreast)
+		nanoseconds += runs * max(work, float64(s.Host))
 		streams[s.StreamName()] = true
 		if s.Op == Kernel && v.w.Graph {
 			graphKernels += s.Repeats()
 		}
 		v.require(calls <= MaxCalls, FieldCount, fmt.Sprintf("with %s, this takes the workload past the limit of %s",
 			units.Plural(v.w.Iterations, "iteration"), units.Plural(MaxCalls, "call")))
-		v.require(nanoseconds <= float64(MaxRunTime), slowestField(s),
+		v.require(nanoseconds <= float64(MaxRunTime), slowestField(s, work),
 			fmt.Sprintf("this takes the workload past the limit of %.0f minutes a run", MaxRunTime.Minutes()))
 		v.require(1+(len(streams)-1)*v.w.Lanes <= MaxStreams, FieldStream,
 			"the limit is "+units.Plural(MaxStreams, "stream")+", counting each lane's")
@@ -206,12 +207,12 @@ func leastNanoseconds(s Step, memory Memory, streams float64) float64 {
 	case s.Time > MaxRunTime:
 		work = float64(s.Time)
 	}
-	return max(work, float64(s.Host))
+	return work
 }
 
-func slowestField(s Step) Field {
+func slowestField(s Step, work float64) Field {
 	switch {
-	case s.Host > s.Time:
+	case float64(s.Host) > work:
 		return FieldHost
 	case s.Time > 0:
 		return FieldTime

@@ -106,8 +106,8 @@ type Step struct {
 
 	Kind  KernelKind
 	Time  time.Duration
-	Share float64 // 0 means the whole GPU
-	Host  time.Duration
+	Share float64       // 0 means the whole GPU
+	Host  time.Duration // a framework's CPU time for each launch, the call included, or before each copy
 	Sleep bool
 }
 

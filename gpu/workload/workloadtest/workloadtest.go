@@ -2,6 +2,7 @@
 package workloadtest
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -62,7 +63,6 @@ func anySteps(t *rapid.T) []workload.Step {
 		} else {
 			s.Time, s.Share = length, rapid.SampledFrom([]float64{0, 0.3, 0.5}).Draw(t, "share")
 		}
-		s.Host = rapid.SampledFrom([]time.Duration{0, 20 * time.Microsecond}).Draw(t, "host")
 	case workload.Sync:
 		if s.Stream = stream; rarely(t, "event") {
 			s.Stream, s.Event = "", "e"
@@ -75,6 +75,9 @@ func anySteps(t *rapid.T) []workload.Step {
 		s.Buffer = "shared"
 	case workload.Alloc, workload.Free:
 		return []workload.Step{{Op: workload.Alloc, Buffer: "scratch", Size: size}, {Op: workload.Free, Buffer: "scratch"}}
+	}
+	if slices.Contains(s.Op.Fields(), workload.FieldHost) {
+		s.Host = rapid.SampledFrom([]time.Duration{0, 0, 20 * time.Microsecond, time.Millisecond}).Draw(t, "host")
 	}
 	return []workload.Step{s}
 }
