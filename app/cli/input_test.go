@@ -41,7 +41,7 @@ func workloadFile(t *testing.T, text string) string {
 
 func TestBadWorkloadsNameTheStepAndField(t *testing.T) {
 	for text, want := range map[string]string{
-		`name = "empty"`: "w.toml: step: the workload has no steps",
+		`name = "empty"`: "w.toml: the workload has no steps",
 		`step = [{op = "upload", size = "1 MB", pinned = true}]`:                       "step 1 (upload), pinned: unknown key",
 		`step = [{op = "upload", label = "\u001b[2J", size = -1}]`:                     `step 1 (\x1b[2J), size: cannot be negative`,
 		`step = [{op = "upload", size = "900 TB"}]`:                                    "step 1 (upload), size: 900 TB is over the limit",

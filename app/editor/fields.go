@@ -24,7 +24,7 @@ func workloadInput(field workload.Field) input {
 		workload.FieldIterations:      {label: "Iterations", hint: "1"},
 		workload.FieldLanes:           {label: "Lanes", hint: "1; 2 for double buffering"},
 		workload.FieldItems:           {label: "Items", hint: "1 per iteration"},
-		workload.FieldBlockingStreams: {label: "Blocking", hint: "streams tied to default"},
+		workload.FieldBlockingStreams: {label: "Blocking", hint: "names of blocking streams"},
 		workload.FieldLaunchBlocking:  {label: "Launches", options: either("Return at once", "Block until done", "true")},
 		workload.FieldCold:            {label: "Start", options: either("Warm", "Cold, with start-up", "true")},
 		workload.FieldGraph:           {label: "Kernels", options: either("One launch each", "As a CUDA graph", "true")},

@@ -17,7 +17,7 @@ type form struct {
 	window   func() fyne.Canvas // nil until the editor is on screen
 	rows     []*row
 	unfolded bool
-	more     *widget.Hyperlink
+	more     *widgets.Button
 	up, down *widgets.Button
 	content  *fyne.Container
 }
@@ -40,8 +40,8 @@ func (e *Editor) newForm(step int) *form {
 	for _, field := range op.Fields() {
 		add(field, stepInput(op, field))
 	}
-	f.more = widget.NewHyperlink("More options", nil)
-	f.more.OnTapped = func() { f.unfolded = !f.unfolded; e.update() }
+	f.more = widgets.NewButton("More options", func() { f.unfolded = !f.unfolded; e.update() })
+	f.more.Importance = widget.LowImportance
 	f.up = widgets.NewIconButton(theme.MoveUpIcon(), "Move the step up", func() { e.Move(-1) })
 	f.down = widgets.NewIconButton(theme.MoveDownIcon(), "Move the step down", func() { e.Move(1) })
 	f.content.Add(widgets.Inset(-2, -theme.InnerPadding(), widgets.Row(0, 1, f.more, widgets.Gap(0, 0), f.up, f.down,

@@ -147,6 +147,15 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestABusyGPUCanStillWaitForLaunches(t *testing.T) {
+	for length, want := range map[string]analysis.Fix{"14 us": analysis.UseGraph, "25 us": analysis.HalveWork} {
+		b := example{"", `op = "kernel", count = 500, host = "20 us", time = "` + length + `"`}.breakdown(t)
+		if at := find(b, analysis.KernelLimit); at < 0 || b.Findings[at].Fix != want {
+			t.Errorf("kernels of %s: want the fix %s, got %+v", length, want, b.Findings)
+		}
+	}
+}
+
 func TestFindingsAreRanked(t *testing.T) {
 	b := example{"", model, large + `"download", memory = "fresh", label = "big"`, `op = "download", ` + shared, read}.breakdown(t)
 	if stale, touch := find(b, analysis.StaleRead), find(b, analysis.FirstTouch); stale != 0 || touch != 1 {
@@ -189,6 +198,7 @@ func TestHeadlines(t *testing.T) {
 		"The CPU slept for 1.00 s of 1.00 s.":                     {"", `op = "host", time = "1 s", sleep = true`},
 		"upload took 20.4 ms, because the launch queue was full.": {"", model + ", count = 2", `op = "upload", count = 1100, size = 4, memory = "pinned", blocking = false`},
 		"tiny took 2.69 ms, but its own transfer took 2.0 µs.":    {"", large + `"upload", memory = "pinned", blocking = false, stream = "s"`, `op = "upload", label = "tiny", size = 4, memory = "pinned"`},
+		"upload took 8.25 ms for 500 small copies.":               {"", `op = "upload", size = "4 kB", count = 500, host = "4 us"`},
 		"Start-up took 201 ms of 211 ms.":                         {"cold = true", model},
 	} {
 		if got := e.breakdown(t).Headline; !strings.HasPrefix(got, want) {

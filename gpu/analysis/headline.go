@@ -77,7 +77,7 @@ func (e *evidence) stallHeadline(step *StepTime, facts *stepFacts) (headline, de
 	case copies && cpu.Wait > cpu.Copy:
 		headline = sentence("%s took %s, but the copy took %s.", name, stall.Host, cpu.Copy)
 		detail = sentence("It spent %s waiting for %s.", cpu.Wait, work)
-	case copies && e.traced() && step.Host > manyCalls*step.Longest.Host && step.Transfers > 1 && step.Bytes <= SmallCopy*int64(step.Transfers):
+	case copies && step.Host > manyCalls*step.Longest.Host && step.Transfers > 1 && step.Bytes <= SmallCopy*int64(step.Transfers):
 		return e.smallCopiesHeadline(step)
 	case copies && e.queuedForEngine(step.Longest) > step.Longest.Host/2:
 		return sentence("%s took %s, but its own transfer took %s.", name, step.Longest.Host, step.Longest.Transfer),
@@ -121,6 +121,9 @@ func (e *evidence) smallCopiesHeadline(step *StepTime) (headline, detail string)
 
 func (e *evidence) verdictHeadline() (headline, detail string) {
 	busy := sentence("The GPU was busy for %s of the time, and the CPU waited for it for %s.", e.share(e.Wall-e.GPU.Idle), e.share(e.CPU.Wait))
+	if e.CPU.Wait == 0 {
+		busy = sentence("The GPU was busy for %s of the time, and the CPU did not wait for it.", e.share(e.Wall-e.GPU.Idle))
+	}
 	switch e.Verdict {
 	case WarmUp:
 		return sentence("Start-up took %s of %s.", e.Startup, e.Wall), sentence("A process pays that once; the rest took %s.", e.Wall-e.Startup)

@@ -28,7 +28,17 @@ func kernelBound(e *evidence) (Finding, bool) {
 	}
 	text := sentence("Kernels take %s of the run. ", e.share(e.GPU.Kernel+e.GPU.Both)) +
 		atMost("Faster copies, fewer syncs and cheaper launches together", rest)
-	return Finding{Step: stepOrNone(step), Title: title, Text: text, OnGPU: true, Fix: HalveWork}, true
+	finding := Finding{Step: stepOrNone(step), Title: title, Text: text, OnGPU: true, Fix: HalveWork}
+	if e.pacedByLaunches() {
+		finding.Title, finding.Saving, finding.Fix = "Kernels take most of the time, but launching sets the pace", rest, UseGraph
+		finding.Text += sentence(" The CPU spent %s of the run launching and the GPU kept up, so shorter kernels alone would save little.", e.share(e.CPU.Launch))
+	}
+	return finding, true
+}
+
+// pacedByLaunches reports a GPU that is busy enough to be the verdict, yet idles between launches from start to end.
+func (e *evidence) pacedByLaunches() bool {
+	return e.large(e.GPU.Idle) && !e.large(e.Wall-e.CPU.Launch)
 }
 
 func copyBound(e *evidence) (Finding, bool) {

@@ -93,6 +93,8 @@ func TestTheWorkloadGivesTheSameTimers(t *testing.T) {
 	for _, rows := range [][]string{
 		{"net(img) | 11 ms", "out.cpu() | 90 ms | [85200, 4] float32"},
 		{"model(x)", "calc | 83 us", "s.cpu() | 5.6 ms | [600] float32"},
+		{"model(x) | 5 ms", "memcpy_dtoh_async(h, d, s) | 20 ms | 4 kB"},
+		{"x.to(device, non_blocking=True) | 280 ms | 5.5 MB", "y.to(device, non_blocking=True) | 50 ms | 4 kB"},
 		{"x.to(device) | 280 ms | [2, 3, 480, 480] float32", "model(x) | 10 ms", "load() | 30 ms", "f(y) | 2 ms", "sync | 40 ms", "g(y) | 3 ms", "loss.item() | 9 ms"},
 	} {
 		for _, name := range profile.Names() {
@@ -113,6 +115,19 @@ func TestTheWorkloadGivesTheSameTimers(t *testing.T) {
 					}
 				}
 			}
+		}
+	}
+}
+
+func TestTheWorkloadKeepsAnAsyncCallAsync(t *testing.T) {
+	on, _ := profile.Open(profile.Default)
+	for row, want := range map[string]bool{
+		"memcpy_dtoh_async(h, d, s) | 20 ms | 4 kB":         true,
+		"x.to(device, non_blocking=True) | 280 ms | 5.5 MB": true,
+		"x.to(device) | 280 ms | 5.5 MB":                    false,
+	} {
+		if w, err := estimate(t, row).Workload(on); err != nil || w.Steps[len(w.Steps)-1].Async != want {
+			t.Errorf("%s gives %+v, %v", row, w.Steps, err)
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // earlierLabel names the kernel that stands for work that the lines leave out.
-const earlierLabel = "earlier GPU work"
+const earlierLabel = "earlier code"
 
 // Workload returns a stand-in whose timers read about as the user's did, when
 // simulated on the profile. Nobody typed kernel times: they are chosen to keep
@@ -101,6 +101,11 @@ func (b *builder) copy(step *workload.Step, r Reading) {
 	default:
 		step.Memory = closestMemory(costs, r)
 		b.drain(0)
+	}
+	// An async call that took this long met pageable memory. A small upload from it would not have waited.
+	staged := step.Op == workload.Upload && r.Size.Bytes <= 2*b.on.Host.StagingSlot
+	if asksNotToBlock.MatchString(r.Code) && step.Memory != workload.Pinned && (r.Verdict != Waiting || !staged) {
+		step.Async = true
 	}
 }
 

@@ -31,17 +31,31 @@ func (c Change) Relative() float64 { return units.Ratio(c.After-c.Before, c.Befo
 
 // String words the change: "118 ms → 59.1 ms (−49.9%)".
 func (c Change) String() string {
-	text := units.Duration(c.Before) + " → " + units.Duration(c.After)
+	return fmt.Sprintf("%s → %s (%s)", units.Duration(c.Before), units.Duration(c.After), c.Amount())
+}
+
+// Amount is the size of the change alone: "−49.9%", or "120×" where a percentage would be hard to read.
+func (c Change) Amount() string {
+	const tenfold = 9
 	switch relative := c.Relative(); {
 	case relative == 0:
-		return text + " (no change)"
+		return "no change"
 	case math.Abs(relative) < 0.001:
-		return text + " (under 0.1%)"
+		return "under 0.1%"
 	case relative < 0:
-		return fmt.Sprintf("%s (−%.1f%%)", text, -100*relative)
+		return fmt.Sprintf("−%.1f%%", -100*relative)
+	case relative >= tenfold:
+		return factorText(1 + relative)
 	default:
-		return fmt.Sprintf("%s (+%.1f%%)", text, 100*relative)
+		return fmt.Sprintf("+%.1f%%", 100*relative)
 	}
+}
+
+func factorText(factor float64) string {
+	if factor >= 100 {
+		return units.Count(int(math.Round(factor))) + "×"
+	}
+	return fmt.Sprintf("%.1f×", factor)
 }
 
 // Outcome is what a comparison can conclude about the total time.
@@ -105,7 +119,7 @@ func (c *Comparison) judge() {
 func byHowMuch(short, long time.Duration, times string, total Change, percent string) string {
 	const worthAFactor = 1.5
 	if factor := units.Ratio(long, short); factor >= worthAFactor {
-		return fmt.Sprintf("%.1f× %s", factor, times)
+		return factorText(factor) + " " + times
 	}
 	return fmt.Sprintf("%.1f%% %s", 100*math.Abs(total.Relative()), percent)
 }

@@ -142,6 +142,16 @@ func TestNoFixBeatsItsBound(t *testing.T) {
 	}
 }
 
+func TestAChangeOfAnySizeIsEasyToRead(t *testing.T) {
+	for after, want := range map[time.Duration]string{
+		10_000: "no change", 10_001: "under 0.1%", 5_000: "−50.0%", 35_000: "+250.0%", 125_000: "12.5×", time.Minute: "6,000,000×",
+	} {
+		if got := (experiment.Change{Before: 10_000, After: after}).Amount(); got != want {
+			t.Errorf("from 10 µs to %v is %q, want %q", after, got, want)
+		}
+	}
+}
+
 func TestHalfTheBatchCostsMoreForEachItem(t *testing.T) {
 	w := workloadtest.Parse(t, "items = 8", `op = "host", time = "2 ms"`, model, toCPU)
 	half, err := experiment.Apply(w, analysis.Finding{Fix: analysis.HalveWork})

@@ -30,7 +30,7 @@ var changes = []change{
 	{analysis.UseGraph, "use a graph", func(w *workload.Workload, _ int) { w.Graph = true }},
 	{analysis.HalveWork, "halve the work", halveWork},
 	{analysis.NonBlocking, "non-blocking streams", func(w *workload.Workload, _ int) { w.BlockingStreams = nil }},
-	{analysis.NoLaunchBlocking, "turn it off", func(w *workload.Workload, _ int) { w.LaunchBlocking = false }},
+	{analysis.NoLaunchBlocking, "unblock the launches", func(w *workload.Workload, _ int) { w.LaunchBlocking = false }},
 	{analysis.StartWarm, "warm up first", func(w *workload.Workload, _ int) { w.Cold = false }},
 }
 

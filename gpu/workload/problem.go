@@ -17,7 +17,9 @@ type Problem struct {
 }
 
 func (p Problem) Error() string {
-	if p.Step == WholeWorkload {
+	if p.Step == WholeWorkload && p.Field == FieldStep {
+		return p.Message
+	} else if p.Step == WholeWorkload {
 		return fmt.Sprintf("%s: %s", p.Field, p.Message)
 	}
 	place := fmt.Sprintf("step %d", p.Step+1)

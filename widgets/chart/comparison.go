@@ -92,16 +92,12 @@ func (c Canvas) drawChange(m Measure, tile Rect, certain bool) {
 	c.Round(tile, 6, c.Palette.Panel)
 	c.Hover(tile, fmt.Sprintf("%s is %s: %s.", m.Name, m.Meaning, m.Change), NoIndex)
 	pen := Pen{Face: Bold, Size: noteSize, Color: c.Palette.Muted, Align: Right}
-	relative, sign, hue := m.Relative(), "+", c.Palette.Danger
+	relative, change, hue := m.Relative(), m.Amount(), c.Palette.Danger
 	if relative < 0 {
-		sign, hue = "−", c.Palette.Copy
+		hue = c.Palette.Copy
 	}
 	if certain && math.Abs(relative) > noticeable {
 		pen.Color = c.Palette.legible(hue, c.Palette.Panel)
-	}
-	change := fmt.Sprintf("%s%.1f%%", sign, 100*math.Abs(relative))
-	if change == sign+"0.0%" {
-		change = "under 0.1%"
 	}
 	room := tile.W - 2*padding
 	c.Text(tile.X+padding, tile.Y+16, c.notePen().Fit(m.Name, room-pen.Width(change)-4), c.notePen())
