@@ -15,6 +15,7 @@ import (
 
 	"syncscope/gpu/codegen"
 	"syncscope/gpu/result"
+	"syncscope/gpu/units"
 )
 
 func hostileLabels() []string {
@@ -141,8 +142,10 @@ func TestASavedTraceLosesItsPathsAndTheOriginalIsUntouched(t *testing.T) {
 }
 
 func TestANumberStaysWithItsUnitAfterARightToLeftLabel(t *testing.T) {
-	for label, want := range map[string]string{"הורדה": ">הורדה\u200e 20.1 ms<", "نموذج 2": ">نموذج\u200e 2: 20.1 ms<"} {
-		if svg := string(render(t, Result(simulate(t, labelled(label))), SVG)); !strings.Contains(svg, want) {
+	for label, marked := range map[string]string{"הורדה": ">הורדה\u200e ", "نموذج 2": ">نموذج\u200e 2: "} {
+		r := simulate(t, labelled(label))
+		want := marked + units.Duration(r.Breakdown.Stalls[0].Host) + "<"
+		if svg := string(render(t, Result(r), SVG)); !strings.Contains(svg, want) {
 			t.Errorf("%q is not in:\n%s", want, svg)
 		}
 	}
