@@ -39,12 +39,23 @@ func (c EventCosts) TrimPinned(t *timeline.Timeline, queuedAt []time.Duration) {
 				free = max(free, t.Activities[transfers[n-1]].End)
 			}
 			start := max(activity.Start+c.handOver(t, activity, previous[index]), queuedAt[index], free)
-			if activity.Kind == timeline.Download && runsAt(t, uploads, free) {
-				start = max(start, free+c.BesideUpload)
+			if activity.Kind == timeline.Download {
+				start = max(start, free+c.besideUploads(runsAt(t, uploads, free), runsAt(t, uploads, activity.End)))
 			}
 			activity.Start = max(min(start, activity.End-SmallestCopy), activity.Start)
 		}
 	}
+}
+
+// besideUploads is a download's cost by which of its two events meet an upload. Each is delayed about alike.
+func (c EventCosts) besideUploads(first, second bool) time.Duration {
+	switch {
+	case first && second:
+		return c.BesideUpload
+	case first || second:
+		return (c.BesideUpload + c.AfterKernel) / 2
+	}
+	return 0
 }
 
 func (c EventCosts) handOver(t *timeline.Timeline, activity *timeline.Activity, previous int32) time.Duration {

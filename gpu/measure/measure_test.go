@@ -87,16 +87,16 @@ func TestTrimPinned(t *testing.T) {
 	tl := &timeline.Timeline{Streams: make([]timeline.Stream, 3), Calls: []timeline.Call{{}}, Activities: []timeline.Activity{
 		between(timeline.Upload, 0, 0, 100),     // on an idle stream
 		between(timeline.Upload, 1, 5, 200),     // queues for the engine
-		between(timeline.Download, 0, 100, 300), // starts beside that upload
+		between(timeline.Download, 0, 100, 300), // starts beside that upload, and outlasts it
 		between(timeline.Download, 0, 300, 400), // follows on the same engine
 		between(timeline.Upload, 0, 400, 403),   // shorter than its events' cost
 		between(timeline.Download, 2, 500, 600), // its call was slow
 		between(timeline.Upload, 1, 590, 800),
-		between(timeline.Download, 0, 550, 700), // queues, then starts beside that upload
+		between(timeline.Download, 0, 550, 700), // queues, then runs beside that upload
 	}}
-	costs := measure.EventCosts{WhenIdle: 4 * us, AfterKernel: 6 * us, AfterCopy: us, BesideUpload: 15 * us}
+	costs := measure.EventCosts{WhenIdle: 4 * us, AfterKernel: 6 * us, AfterCopy: us, BesideUpload: 16 * us}
 	costs.TrimPinned(tl, []time.Duration{5: 530 * us, 7: 0})
-	for i, want := range []time.Duration{4, 100, 115, 301, 401, 530, 591, 615} {
+	for i, want := range []time.Duration{4, 100, 111, 301, 401, 530, 591, 616} {
 		if got := tl.Activities[i].Start; got != want*us {
 			t.Errorf("transfer %d starts at %v, want %v", i, got, want*us)
 		}
