@@ -105,7 +105,7 @@ func (b *Button) CreateRenderer() fyne.WidgetRenderer {
 	b.border.Stroke = b.outline()
 	renderer := outlined{WidgetRenderer: b.Button.CreateRenderer(), border: b.border}
 	b.ExtendBaseWidget(b)
-	if b.Text != "" {
+	if b.Text != "" && b.Importance != widget.LowImportance {
 		renderer.spare = 24
 	}
 	return renderer
