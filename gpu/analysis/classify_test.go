@@ -92,6 +92,24 @@ func TestAnInterruptedLaunchIsNoWait(t *testing.T) {
 	}
 }
 
+func TestASlowLaunchIsAWaitOnlyIfTheNextOnesMeetALimitToo(t *testing.T) {
+	for period, waits := range map[int]bool{1000: false, 3: true} {
+		tl := workloadtest.Simulate(t, workloadtest.Parse(t, "", `op = "kernel", time = "100 us", count = 400`)).Timeline
+		var delay time.Duration
+		for i := range 400 {
+			call := &tl.Calls[i]
+			if call.Start += delay; i >= 300 && (i-300)%period == 0 {
+				delay += 120 * us // so a kernel ends meanwhile
+			}
+			call.End += delay
+		}
+		tl.Calls[400].Start += delay
+		if step := analysis.Analyze(tl).Steps[0]; (step.CPU.Wait > 0) != waits {
+			t.Errorf("with one slow launch in %d, they wait %v", period, step.CPU.Wait)
+		}
+	}
+}
+
 func TestPausesAreLeftOut(t *testing.T) {
 	b := example{"iterations = 2", model, `op = "host", time = "1 s", sleep = true, timed = false`}.breakdown(t)
 	if b.Wall.Milliseconds() != 20 || (b.Wall+b.Paused).Milliseconds() != 2000 || b.Latency.Milliseconds() != 10 {

@@ -67,9 +67,25 @@ func (c *classifier) awaitQueue(index int32) {
 	pending := stream.pending(before, call.Start)
 	atLimit := stream.deepest >= fullQueue && pending >= stream.deepest-queueSlack
 	madeRoom := stream.runningFrom(call.End) > stream.runningFrom(call.Start)
-	if atLimit || (pending >= crowdedQueue && excess > MaxGap && madeRoom) {
+	if atLimit || (pending >= crowdedQueue && excess > MaxGap && madeRoom && !c.hadRoom(stream, before, pending)) {
 		c.await(stream.activities[before], call.End-c.launch, false)
 	}
+}
+
+// hadRoom reports a slow launch that was only interrupted: the next ones made the queue deeper, and none of them was held up.
+func (c *classifier) hadRoom(stream *streamIndex, before int, pending int32) bool {
+	t, own := c.timeline, before+1
+	for at := own + 1; at < min(own+4*queueSlack, len(stream.activities)); at++ {
+		issuer := t.Activities[stream.activities[at]].Call
+		if issuer == timeline.None {
+			continue
+		} else if next := &t.Calls[issuer]; next.End-next.Entered()-c.launch > MaxGap {
+			return false
+		} else if stream.pending(at-1, next.Start) > pending+queueSlack {
+			return true
+		}
+	}
+	return false
 }
 
 // queueBefore returns a call's stream and the position of the last activity queued before it, or -1.
