@@ -29,7 +29,7 @@ func knobsOf(w workload.Workload) (knobs []knob) {
 		add(step.Size.Bytes > 0, workload.FieldSize)
 		add(step.Time > 0, workload.FieldTime)
 		add(step.Host > 0, workload.FieldHost)
-		add(step.Op == workload.Kernel || step.Op == workload.Copy || step.Op.CrossesLink(), workload.FieldCount)
+		add(step.Op == workload.Kernel || step.Op.Copies(), workload.FieldCount)
 	}
 	for _, field := range []workload.Field{workload.FieldLanes, workload.FieldIterations} {
 		knobs = append(knobs, knob{draft.Place{Step: workload.WholeWorkload, Field: field}, "The workload's " + string(field)})

@@ -192,7 +192,7 @@ func blocked(w *workload.Workload, timers map[int]time.Duration) (left map[int]t
 			} else if step.Op == workload.Kernel && w.Graph {
 				stated = 0
 			}
-			took -= stated * time.Duration(step.Repeats()*(w.Iterations/step.Period()))
+			took -= stated * time.Duration(w.Runs(step))
 		}
 		if left[number] = took; took > left[longest] {
 			longest = number

@@ -10,6 +10,9 @@ import (
 // SmallCopy is the size up to which a copy's fixed cost outweighs its bytes.
 const SmallCopy = 64 << 10
 
+// movesLittle reports whether a step's copies are small on average.
+func (s *StepTime) movesLittle() bool { return s.Bytes <= SmallCopy*int64(s.Transfers) }
+
 // readbackSize holds a loss, a count or a few scores.
 const readbackSize = 4 << 10
 

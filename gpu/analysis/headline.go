@@ -77,7 +77,7 @@ func (e *evidence) stallHeadline(step *StepTime, facts *stepFacts) (headline, de
 	case copies && cpu.Wait > cpu.Copy:
 		headline = sentence("%s took %s, but the copy took %s.", name, stall.Host, cpu.Copy)
 		detail = sentence("It spent %s waiting for %s.", cpu.Wait, work)
-	case copies && step.Host > manyCalls*step.Longest.Host && step.Transfers > 1 && step.Bytes <= SmallCopy*int64(step.Transfers):
+	case copies && step.Host > manyCalls*step.Longest.Host && step.Transfers > 1 && step.movesLittle():
 		return e.smallCopiesHeadline(step)
 	case copies && e.queuedForEngine(step.Longest) > step.Longest.Host/2:
 		return sentence("%s took %s, but its own transfer took %s.", name, step.Longest.Host, step.Longest.Transfer),

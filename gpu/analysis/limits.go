@@ -55,7 +55,7 @@ func copyBound(e *evidence) (Finding, bool) {
 	finding.Text = sentence("Copying takes %s of the run. %s moved %s. ",
 		e.share(max(e.CPU.Copy, e.GPU.Copy+e.GPU.Both)), step.name(), facts.moved(step.Bytes, step.copying()))
 	switch {
-	case step.Bytes <= SmallCopy*int64(step.Transfers):
+	case step.movesLittle():
 		finding.Text += "At this size a copy costs the same whatever it holds, so only fewer copies will help."
 		finding.Fix = ""
 	case facts.memory.IsPageable():

@@ -63,7 +63,7 @@ func serialCopies(e *evidence) (Finding, bool) {
 	const worthOverlapping, hardly = 0.05, 0.2
 	smaller := min(e.GPU.Kernel, e.GPU.Copy)
 	step, facts := e.most(func(s *StepTime, f *stepFacts) time.Duration {
-		if f.direction == timeline.DeviceCopy || s.Bytes <= SmallCopy*int64(s.Transfers) {
+		if f.direction == timeline.DeviceCopy || s.movesLittle() {
 			return 0
 		}
 		return s.Transfer

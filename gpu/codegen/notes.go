@@ -43,7 +43,7 @@ func sharedCaveats(p *plan) []caveat {
 
 func (p *plan) manySmallCopies(s *step) bool {
 	const many = 100
-	return s.copies() && s.Size.Bytes <= analysis.SmallCopy && p.calls(s) >= many
+	return s.Op.Copies() && s.Size.Bytes <= analysis.SmallCopy && p.Runs(s.Step) >= many
 }
 
 // timedByEvents is false for the pageable copies that their own call bounds.
@@ -57,7 +57,7 @@ func pytorchNotes(p *plan) []Note {
 	const noticeable = 0.05
 	n, stated := p.needs, p.stated()
 	slowedByPyTorch := func(s *step) bool {
-		return p.manySmallCopies(s) && float64(pytorchCopyCost-s.Host)*float64(p.calls(s)) > noticeable*float64(stated)
+		return p.manySmallCopies(s) && float64(pytorchCopyCost-s.Host)*float64(p.Runs(s.Step)) > noticeable*float64(stated)
 	}
 	return applying(append([]caveat{
 		{p.has(func(s *step) bool { return s.Op == workload.Alloc }), Note{Departs: true, Text: "PyTorch caches its allocations. " +

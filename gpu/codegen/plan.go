@@ -143,7 +143,7 @@ func (p *plan) findNeeds() {
 		Matmul:          anyKernel(func(s *step) bool { return s.Kind == workload.Matmul }),
 		Contention:      anyKernel(func(s *step) bool { return s.stream != p.steps[first].stream || (s.stream != nil && p.hasLanes()) }),
 		HostTime:        anyKernel(func(s *step) bool { return s.Host > 0 && s.graph == nil }),
-		Compute:         p.has(func(s *step) bool { return s.Op == workload.Host && !s.Sleep || s.copies() && s.Host > 0 }),
+		Compute:         p.has(func(s *step) bool { return s.Op == workload.Host && !s.Sleep || s.Op.Copies() && s.Host > 0 }),
 		Sleep:           p.has(func(s *step) bool { return s.Op == workload.Host && s.Sleep }),
 		Reads:           p.has(func(s *step) bool { return s.Op == workload.Read }),
 	}
@@ -152,8 +152,6 @@ func (p *plan) findNeeds() {
 func (p *plan) has(is func(s *step) bool) bool { return slices.ContainsFunc(p.steps, is) }
 
 func (p *plan) hasLanes() bool { return p.Lanes > 1 }
-
-func (s *step) copies() bool { return s.Op.CrossesLink() || s.Op == workload.Copy }
 
 func (s *step) pinsForUpload() bool {
 	return s.Op == workload.Upload && s.buffer.memory == workload.PinEachTime
@@ -165,13 +163,10 @@ func (p *plan) runs() int {
 	return min(measure.Repeats(p.stated()), most)
 }
 
-// calls is how often a step runs in all.
-func (p *plan) calls(s *step) int { return s.Repeats() * (p.Iterations / s.Period()) }
-
 // stated is the part of a run's time that the workload spells out.
 func (p *plan) stated() (sum time.Duration) {
 	for _, s := range p.steps {
-		sum += max(s.Time, s.Host) * time.Duration(p.calls(s))
+		sum += max(s.Time, s.Host) * time.Duration(p.Runs(s.Step))
 	}
 	return sum
 }

@@ -48,7 +48,7 @@ func (python) loop(counter string, count int) string {
 func (python) every(period int) string { return fmt.Sprintf("if (i + 1) %% %d == 0", period) }
 
 func (python) onStream(s *step) string {
-	if s.stream != nil && (s.copies() || s.Op == workload.Kernel) {
+	if s.stream != nil && (s.Op.Copies() || s.Op == workload.Kernel) {
 		return fmt.Sprintf("with torch.cuda.stream(%s)", s.stream)
 	}
 	return ""

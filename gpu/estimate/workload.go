@@ -103,7 +103,7 @@ func (b *builder) copy(step *workload.Step, r Reading) {
 		b.drain(0)
 	}
 	// An async call that took this long met pageable memory. A small upload from it would not have waited.
-	staged := step.Op == workload.Upload && r.Size.Bytes <= 2*b.on.Host.StagingSlot
+	staged := step.Op == workload.Upload && r.Size.Bytes <= profile.StagingSlots*b.on.Host.StagingSlot
 	if asksNotToBlock.MatchString(r.Code) && step.Memory != workload.Pinned && (r.Verdict != Waiting || !staged) {
 		step.Async = true
 	}

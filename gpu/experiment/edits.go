@@ -104,7 +104,7 @@ func batchCopies(w *workload.Workload, _ int) {
 	var batched []workload.Step
 	open := false // the last step is a batch that can take more
 	for _, step := range w.Steps {
-		small := (step.Op.CrossesLink() || step.Op == workload.Copy) && step.Size.Bytes <= analysis.SmallCopy
+		small := step.Op.Copies() && step.Size.Bytes <= analysis.SmallCopy
 		if small && step.Repeats() > 1 {
 			step.Size, step.Count = units.Size{Bytes: step.Size.Bytes * int64(step.Repeats())}, 0
 		}

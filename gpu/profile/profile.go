@@ -33,6 +33,9 @@ type Profile struct {
 	Curves   Curves   `toml:"curves"`
 }
 
+// StagingSlots is how many slots of Host.StagingSlot bytes the driver has.
+const StagingSlots = 2
+
 // Host is what calls cost the CPU.
 type Host struct {
 	Launch      Micros `toml:"launch_us"`

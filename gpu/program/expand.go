@@ -67,7 +67,7 @@ func newExpansion(w workload.Workload) *expansion {
 
 	calls := 4 // start-up and the final wait
 	for _, step := range w.Steps {
-		calls += w.Iterations / step.Period() * step.Repeats()
+		calls += w.Runs(step)
 	}
 	e.Instructions = make([]Instruction, 0, calls)
 	e.Plan.Calls = make([]timeline.Call, 0, calls)

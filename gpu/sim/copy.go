@@ -7,10 +7,7 @@ import (
 	"syncscope/gpu/timeline"
 )
 
-const (
-	stagingSlots = 2
-	inlineUpload = 64 << 10 // up to this, the data travels in the command queue
-)
+const inlineUpload = 64 << 10 // up to this, the data travels in the command queue
 
 func (h *host) copy(call *timeline.Call, index int32) {
 	activity := &h.program.Plan.Activities[index]
@@ -55,14 +52,14 @@ func (h *host) stageUpload(call *timeline.Call, index int32, activity *timeline.
 	staging := func(bytes int64) time.Duration {
 		return max(whole.At(bytes)-h.curves.PinnedUpload.At(min(bytes, slot))-(h.gpu.costs.CopyLatency+h.costs.Wake).Duration(), 0)
 	}
-	slots := int(min((activity.Bytes+slot-1)/slot, stagingSlots+1))
+	slots := int(min((activity.Bytes+slot-1)/slot, profile.StagingSlots+1))
 	if activity.Bytes <= inlineUpload {
 		slots = 0
 	}
-	for ; len(h.staged) > 0 && len(h.staged)+slots > stagingSlots; h.staged = h.staged[1:] {
+	for ; len(h.staged) > 0 && len(h.staged)+slots > profile.StagingSlots; h.staged = h.staged[1:] {
 		h.now = max(h.now, h.gpu.endOf(h.staged[0]))
 	}
-	if slots <= stagingSlots {
+	if slots <= profile.StagingSlots {
 		cost := staging(activity.Bytes)
 		if call.Async { // a tiny one costs what any async copy does
 			cost = max(cost, h.costs.CopyCall.Duration())
@@ -75,7 +72,7 @@ func (h *host) stageUpload(call *timeline.Call, index int32, activity *timeline.
 		h.gpu.submit(index, h.now, job{uses: hostPaced, work: rest + h.curves.PinnedUpload.At(slot)})
 		h.now = max(h.now, h.gpu.startOf(index)+rest)
 	}
-	for range min(slots, stagingSlots) {
+	for range min(slots, profile.StagingSlots) {
 		h.staged = append(h.staged, index)
 	}
 }

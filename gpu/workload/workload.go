@@ -66,6 +66,9 @@ func Ops() []Op {
 // CrossesLink reports whether the op copies between host and device.
 func (op Op) CrossesLink() bool { return op == Upload || op == Download }
 
+// Copies reports whether the op is a copy of any kind.
+func (op Op) Copies() bool { return op.CrossesLink() || op == Copy }
+
 // Memory is where a step's data lives.
 type Memory string
 
@@ -140,6 +143,9 @@ func (s Step) Period() int { return max(s.Every, 1) }
 
 // RunsIn reports whether the step runs in an iteration, counted from 0.
 func (s Step) RunsIn(iteration int) bool { return (iteration+1)%s.Period() == 0 }
+
+// Runs is how often a step of a valid workload runs in all.
+func (w Workload) Runs(s Step) int { return w.Iterations / s.Period() * s.Repeats() }
 
 // GPUShare is the part of the GPU that the kernel fills.
 func (s Step) GPUShare() float64 { return cmp.Or(s.Share, 1) }
