@@ -86,6 +86,8 @@ func TestNotesAreSaidInTheCodeAndToTheCaller(t *testing.T) {
 		{"Triton", "lanes = 2\nstep = [" + kernel + `, stream = "s"}]`, "lanes = 2\nstep = [" + kernel + `}]`, false},
 		{"two events", small + `, memory = "pinned"}]`, small + `}]`, false},
 		{"two events", small + `, blocking = false}]`, `step = [{op = "upload", size = "4 MB", count = 500, blocking = false}]`, false},
+		{"two events", `step = [{op = "upload", size = "600 kB", count = 500, memory = "pinned"}]`,
+			`step = [{op = "upload", size = "1 MiB", count = 500, memory = "pinned"}]`, false},
 		{"add about 4 µs", small + `}]`, small + `, host = "4 us"}]`, true},
 		{"add about 4 µs", "iterations = 100\nstep = [{op = 'copy', size = 4}]", "iterations = 100\nstep = [{op = 'copy', size = 4}, " + kernel + "}]", true},
 		{"fewer graphs", "graph = true\niterations = 2\nstep = [" + kernel + `}, ` + kernel + `, every = 2}]`,

@@ -29,8 +29,9 @@ func applying(caveats []caveat) []Note {
 }
 
 func sharedCaveats(p *plan) []caveat {
+	const briefCopy = 1<<20 - 1 // bytes: some 20 µs at most, of which events are a noticeable part
 	return []caveat{
-		{p.has(func(s *step) bool { return p.manySmallCopies(s) && s.timedByEvents() }), Note{Text: "SyncScope times such copies " +
+		{p.has(func(s *step) bool { return p.manyCopiesUpTo(s, briefCopy) && s.timedByEvents() }), Note{Text: "SyncScope times such copies " +
 			"with two events, which add a few microseconds to each. This program records none, so its many small copies can be faster."}},
 		{p.has(func(s *step) bool { return s.Sleep && s.Untimed }), Note{Text: "The total includes untimed sleep, " +
 			"which SyncScope leaves out while the GPU is idle."}},
@@ -41,9 +42,9 @@ func sharedCaveats(p *plan) []caveat {
 	}
 }
 
-func (p *plan) manySmallCopies(s *step) bool {
+func (p *plan) manyCopiesUpTo(s *step, bytes int64) bool {
 	const many = 100
-	return s.Op.Copies() && s.Size.Bytes <= analysis.SmallCopy && p.Runs(s.Step) >= many
+	return s.Op.Copies() && s.Size.Bytes <= bytes && p.Runs(s.Step) >= many
 }
 
 // timedByEvents is false for the pageable copies that their own call bounds.
@@ -57,7 +58,8 @@ func pytorchNotes(p *plan) []Note {
 	const noticeable = 0.05
 	n, stated := p.needs, p.stated()
 	slowedByPyTorch := func(s *step) bool {
-		return p.manySmallCopies(s) && float64(pytorchCopyCost-s.Host)*float64(p.Runs(s.Step)) > noticeable*float64(stated)
+		return p.manyCopiesUpTo(s, analysis.SmallCopy) &&
+			float64(pytorchCopyCost-s.Host)*float64(p.Runs(s.Step)) > noticeable*float64(stated)
 	}
 	return applying(append([]caveat{
 		{p.has(func(s *step) bool { return s.Op == workload.Alloc }), Note{Departs: true, Text: "PyTorch caches its allocations. " +
