@@ -177,8 +177,9 @@ func (s *source) analyse(title string, recorded *capture.Capture) (*result.Resul
 	if err := s.ctx.Err(); err != nil {
 		return nil, err
 	}
-	r = Within(r, DefaultRange(t))
-	r.Warnings = append(r.Analysis.Recording().Warn(r.Warnings), warnOfLaterWork(t)...)
+	chosen, leftOut := defaultRange(t)
+	r = Within(r, chosen)
+	r.Warnings = append(r.Analysis.Recording().Warn(r.Warnings), leftOut...)
 	return r, nil
 }
 

@@ -32,10 +32,21 @@ func WholeRange(t *timeline.Timeline) timeline.Range {
 
 // DefaultRange is the whole trace, less process start-up and shutdown. Its name says what is left out.
 func DefaultRange(t *timeline.Timeline) timeline.Range {
-	const notable = 20 // either stays in if it is under a twentieth of the trace
-	if steady, found := steadySteps(t); found {
-		return steady
+	chosen, _ := defaultRange(t)
+	return chosen
+}
+
+// defaultRange also warns if that leaves out much.
+func defaultRange(t *timeline.Timeline) (chosen timeline.Range, warnings []string) {
+	if steady, later, found := steadySteps(t); found {
+		return steady, warnOfLaterWork(steady, later)
 	}
+	return withoutEnds(t), nil
+}
+
+// withoutEnds leaves out start-up and shutdown.
+func withoutEnds(t *timeline.Timeline) timeline.Range {
+	const notable = 20 // either stays in if it is under a twentieth of the trace
 	whole := WholeRange(t)
 	chosen := whole
 	if start := afterStartup(t, whole.Start); start-whole.Start > (whole.End-whole.Start)/notable {

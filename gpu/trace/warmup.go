@@ -2,7 +2,6 @@ package trace
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -12,10 +11,11 @@ import (
 
 // steadySteps is a recording's loop after its warm-up. A profiler's user warms up first, but a
 // recording holds the whole program, with its loading, compiling and tuning.
-func steadySteps(t *timeline.Timeline) (steady timeline.Range, found bool) {
+// Later is how long the GPU went on after the loop.
+func steadySteps(t *timeline.Timeline) (steady timeline.Range, later time.Duration, found bool) {
 	const fewest = 4
 	if !t.Source.Known().FromTheStart {
-		return steady, false
+		return steady, 0, false
 	}
 	var steps []timeline.Range
 	var lengths []time.Duration
@@ -26,7 +26,7 @@ func steadySteps(t *timeline.Timeline) (steady timeline.Range, found bool) {
 		}
 	}
 	if len(steps) < fewest {
-		return steady, false
+		return steady, 0, false
 	}
 	slices.Sort(lengths)
 	slow := lengths[len(lengths)/2] * 3 / 2
@@ -37,28 +37,30 @@ func steadySteps(t *timeline.Timeline) (steady timeline.Range, found bool) {
 		first++
 	}
 	steady = timeline.Range{Start: steps[first].Start, End: steps[len(steps)-1].End, Thread: anyThread}
-	steady.End = max(steady.End, doneWith(t, steady.End))
+	done, allDone := doneWith(t, steady.End)
+	steady.End = max(steady.End, done)
 	steady.Name = units.Plural(len(steps)-first, "step") + " after warm-up"
-	return steady, true
+	return steady, allDone - steady.End, true
 }
 
-// doneWith is when the GPU finished what had been queued by a moment. A CPU that runs ahead ends its loop long before that.
-func doneWith(t *timeline.Timeline, moment time.Duration) (done time.Duration) {
+// doneWith is when the GPU finished what had been queued by a moment, and all that was ever queued.
+// A CPU that runs ahead ends its loop long before the GPU does.
+func doneWith(t *timeline.Timeline, moment time.Duration) (done, allDone time.Duration) {
 	for i := range t.Activities {
-		if activity := &t.Activities[i]; activity.Call != timeline.None && t.Calls[activity.Call].Start < moment {
+		activity := &t.Activities[i]
+		if activity.Call == timeline.None {
+			continue
+		}
+		allDone = max(allDone, activity.End)
+		if t.Calls[activity.Call].Start < moment {
 			done = max(done, activity.End)
 		}
 	}
-	return done
+	return done, allDone
 }
 
 // warnOfLaterWork speaks up where the steps are only the first phase of a program, as training is before a long evaluation.
-func warnOfLaterWork(t *timeline.Timeline) []string {
-	steady, found := steadySteps(t)
-	if !found {
-		return nil
-	}
-	after := doneWith(t, math.MaxInt64) - steady.End
+func warnOfLaterWork(steady timeline.Range, after time.Duration) []string {
 	if after < (steady.End-steady.Start)/4 {
 		return nil
 	}
