@@ -25,15 +25,16 @@ func (w *window) chooseFile() {
 
 // read loads a file off the window's thread, and returns what shows it.
 func (w *window) read(ctx context.Context, path string, report job.Report) (show func(), err error) {
-	if ranks.IsJob(path) {
-		return w.program.ReadRanks(ctx, path, report)
+	in := ranks.Look(path)
+	if in.IsJob() {
+		return w.program.ReadRanks(ctx, in, report)
 	}
 	start, err := tomlfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
 	if trace.Recognize(path, start) {
-		return w.readRecording(ctx, path, report)
+		return w.readRecording(ctx, in, report)
 	}
 	if tomlfile.Has(start, "curves") {
 		_, err := profile.Parse(start)
@@ -59,13 +60,13 @@ func (w *window) read(ctx context.Context, path string, report job.Report) (show
 }
 
 // readRecording sends a saved run to Workload, and a trace or a prediction to My program.
-func (w *window) readRecording(ctx context.Context, path string, report job.Report) (show func(), err error) {
-	r, err := shell.LoadRun(ctx, path, report)
+func (w *window) readRecording(ctx context.Context, in ranks.Input, report job.Report) (show func(), err error) {
+	r, err := shell.LoadRun(ctx, in, report)
 	if err != nil {
 		return nil, err
 	}
 	if r.Workload == nil {
-		return w.program.Prepare(r, path), nil
+		return w.program.Prepare(r, in.Path), nil
 	}
 	return func() { w.workbench.Settle(func() { w.workbench.Load(*r.Workload, "", r) }) }, nil
 }

@@ -90,11 +90,12 @@ func (c *compareCommand) load(s *session) (results [2]*result.Result, err error)
 }
 
 func (c *compareCommand) read(s *session, path string, side int) (*result.Result, error) {
-	if isFolder(path) && len(c.Rank) == 0 {
+	in := ranks.Look(path)
+	if in.IsFolder() && len(c.Rank) == 0 {
 		return nil, fmt.Errorf("%s is a folder, and compare takes one trace a side: give the file of the same rank "+
 			"from each job. `syncscope explain` on the folder lists its ranks, and names a late one", path)
 	}
-	r, err := c.readRank(s, path, side)
+	r, err := c.readRank(s, in, side)
 	if err != nil || !r.Source().Traced() {
 		return r, err
 	}
@@ -103,15 +104,15 @@ func (c *compareCommand) read(s *session, path string, side int) (*result.Result
 }
 
 // readRank takes the same rank from two jobs, unless it is told otherwise.
-func (c *compareCommand) readRank(s *session, path string, side int) (*result.Result, error) {
+func (c *compareCommand) readRank(s *session, in ranks.Input, side int) (*result.Result, error) {
 	chosen := c.taken
 	if len(c.Rank) > 0 {
 		chosen = &c.Rank[min(side, len(c.Rank)-1)]
 	}
-	if !takesRank(path, chosen) {
-		return loadResult(s, path)
+	if !takesRank(in, chosen) {
+		return loadResult(s, in)
 	}
-	v, err := openJob(s, path, ranks.Options{}, chosen)
+	v, err := openJob(s, in, ranks.Options{}, chosen)
 	if err != nil {
 		return nil, err
 	}

@@ -31,17 +31,18 @@ type explainCommand struct {
 var errScopeOfRun = errors.New("--range, --thread and --device are for traces, and this is a saved run")
 
 func (c *explainCommand) Run(s *session) error {
+	in := ranks.Look(c.File)
 	switch {
-	case ranks.IsJob(c.File) && (!c.isOfOneRank() || !takesRank(c.File, c.Rank)):
-		return c.explainJob(s)
+	case in.IsJob() && (!c.isOfOneRank() || !takesRank(in, c.Rank)):
+		return c.explainJob(s, in)
 	case c.Table != "":
-		return c.explainTable(s)
+		return c.explainTable(s, in)
 	}
 	workloads, err := c.checkFiles()
 	if err != nil {
 		return err
 	}
-	r, err := loadRank(s, c.File, c.Rank)
+	r, err := loadRank(s, in, c.Rank)
 	if err != nil {
 		return err
 	} else if c.List {

@@ -8,11 +8,12 @@ import (
 	"syncscope/app/cli/terminal"
 	"syncscope/app/export"
 	"syncscope/gpu/result"
+	"syncscope/internal/ranks"
 	"syncscope/internal/tables"
 )
 
 // explainTable answers --table.
-func (c *explainCommand) explainTable(s *session) error {
+func (c *explainCommand) explainTable(s *session, in ranks.Input) error {
 	kind := tables.Kind(c.Table)
 	switch {
 	case !slices.Contains(tables.Kinds(), kind):
@@ -25,7 +26,7 @@ func (c *explainCommand) explainTable(s *session) error {
 	if err := c.check(export.SubjectOf(kind), c.File); err != nil {
 		return err
 	}
-	r, err := loadRank(s, c.File, c.Rank)
+	r, err := loadRank(s, in, c.Rank)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"syncscope/gpu/target"
 	"syncscope/gpu/trace"
 	"syncscope/gpu/workload"
+	"syncscope/internal/ranks"
 )
 
 func hasExtension(path, extension string) bool {
@@ -42,16 +43,17 @@ func loadWorkload(name string) (workload.Workload, error) {
 }
 
 // loadResult reads any file that holds a timeline.
-func loadResult(s *session, path string) (*result.Result, error) {
-	if namesWorkload(path) {
-		return nil, fmt.Errorf("%s is a workload, not a result: `syncscope run` runs and explains it", path)
+func loadResult(s *session, in ranks.Input) (*result.Result, error) {
+	if in.Recorded == nil && namesWorkload(in.Path) {
+		return nil, fmt.Errorf("%s is a workload, not a result: `syncscope run` runs and explains it", in.Path)
 	}
-	r, err := untilCancelled(s.ctx, func() (*result.Result, error) {
-		return trace.Open(s.ctx, path, func(stage string, fraction float64) {
-			s.progress(target.Progress{Stage: stage, Fraction: fraction})
-		})
-	})
-	return r, inFile(path, err)
+	r, err := untilCancelled(s.ctx, func() (*result.Result, error) { return in.OpenTrace(s.ctx, s.opening) })
+	return r, inFile(in.Path, err)
+}
+
+// opening shows how far the opening of a file has got.
+func (s *session) opening(stage string, fraction float64) {
+	s.progress(target.Progress{Stage: stage, Fraction: fraction})
 }
 
 // inFile names the file once in an error about it.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,11 +17,6 @@ import (
 	"syncscope/internal/ranks"
 )
 
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 // jobView is a job, and the one rank that is reported in full.
 type jobView struct {
 	*ranks.Job
@@ -31,7 +25,7 @@ type jobView struct {
 	result *result.Result
 }
 
-func (c *explainCommand) explainJob(s *session) error {
+func (c *explainCommand) explainJob(s *session, in ranks.Input) error {
 	if err := c.checkJobFiles(); err != nil {
 		return err
 	}
@@ -39,7 +33,7 @@ func (c *explainCommand) explainJob(s *session) error {
 	if c.Range != "" && !c.List {
 		options.Range = c.namedRange
 	}
-	v, err := openJob(s, c.File, options, c.Rank)
+	v, err := openJob(s, in, options, c.Rank)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"syncscope/gpu/result"
-	"syncscope/gpu/target"
 	"syncscope/gpu/units"
 	"syncscope/internal/ranks"
 )
@@ -17,12 +16,11 @@ var errNoRanks = errors.New("--rank is for a folder with a trace for each rank, 
 const byFlag = "--rank chose it"
 
 // openJob also opens one rank in full: the chosen one, or with nil the one that tells most.
-func openJob(s *session, path string, options ranks.Options, chosen *int) (*jobView, error) {
-	progress := func(stage string, fraction float64) { s.progress(target.Progress{Stage: stage, Fraction: fraction}) }
-	options.Progress = progress
-	job, err := ranks.Open(s.ctx, path, options)
+func openJob(s *session, in ranks.Input, options ranks.Options, chosen *int) (*jobView, error) {
+	options.Progress = s.opening
+	job, err := in.OpenJob(s.ctx, options)
 	if err != nil {
-		return nil, inFile(path, err)
+		return nil, inFile(in.Path, err)
 	}
 	v := &jobView{Job: job}
 	v.rank, v.why = job.Telling()
@@ -32,24 +30,24 @@ func openJob(s *session, path string, options ranks.Options, chosen *int) (*jobV
 			return nil, fmt.Errorf("--rank: %w", err)
 		}
 	}
-	v.result, err = untilCancelled(s.ctx, func() (*result.Result, error) { return v.rank.Open(s.ctx, progress) })
+	v.result, err = untilCancelled(s.ctx, func() (*result.Result, error) { return v.rank.Open(s.ctx, s.opening) })
 	return v, inFile(v.rank.Path, err)
 }
 
-// takesRank reports whether a path stands for one rank of a job. A folder needs to be told which, as it has a file for each.
-func takesRank(path string, chosen *int) bool {
-	return (chosen != nil || !isFolder(path)) && ranks.IsJob(path)
+// takesRank reports whether an input stands for one rank of a job. A folder needs to be told which, as it has a file for each.
+func takesRank(in ranks.Input, chosen *int) bool {
+	return (chosen != nil || !in.IsFolder()) && in.IsJob()
 }
 
 // loadRank is loadResult for a command that takes --rank. Of a job, the result says which rank it is.
-func loadRank(s *session, path string, chosen *int) (*result.Result, error) {
-	if !takesRank(path, chosen) {
+func loadRank(s *session, in ranks.Input, chosen *int) (*result.Result, error) {
+	if !takesRank(in, chosen) {
 		if chosen != nil {
 			return nil, errNoRanks
 		}
-		return loadResult(s, path)
+		return loadResult(s, in)
 	}
-	v, err := openJob(s, path, ranks.Options{}, chosen)
+	v, err := openJob(s, in, ranks.Options{}, chosen)
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,6 @@ import (
 
 	"syncscope/app/cli/terminal"
 	"syncscope/gpu/result"
-	"syncscope/gpu/trace"
 	"syncscope/gpu/units"
 	"syncscope/internal/ranks"
 	"syncscope/internal/record"
@@ -44,7 +43,7 @@ func (c *recordCommand) Run(s *session) error {
 	if outcome.Unrecorded != nil {
 		complain(s.stderr, "nothing was recorded: "+outcome.Unrecorded.Error())
 	} else if err := explainRecording(s, outcome.Recording, outcome.File); err != nil {
-		complain(s.stderr, inFile(outcome.File, err).Error())
+		complain(s.stderr, err.Error())
 	}
 	if s.stdout == os.Stdout { // the process is ours to end
 		record.EndAlike(outcome.Ending)
@@ -80,11 +79,8 @@ const mostCallsAnswered = 300_000
 func explainRecording(s *session, recorded *recording.Recording, file string) error {
 	p := terminal.New(s.stderr)
 	s.status.Show("Reading the recording")
-	part := recorded
-	if recorded.Ranks() == nil {
-		part = recorded.Middle(mostCallsAnswered)
-	}
-	r, job, err := analyseRecording(s, part, file)
+	part := recorded.Middle(mostCallsAnswered)
+	r, job, err := openWhole(s, ranks.Input{Path: file, Recorded: part})
 	s.status.Clear()
 	if err != nil {
 		return err
@@ -100,16 +96,13 @@ func explainRecording(s *session, recorded *recording.Recording, file string) er
 	return nil
 }
 
-func analyseRecording(s *session, recorded *recording.Recording, file string) (*result.Result, *jobView, error) {
-	if recorded.Ranks() == nil {
-		captured, err := recorded.Capture(recording.AnyRank)
-		if err != nil {
-			return nil, nil, err
-		}
-		r, err := trace.Analyse(s.ctx, recorded.Title(), captured)
+// openWhole returns a job only if the input is one.
+func openWhole(s *session, in ranks.Input) (*result.Result, *jobView, error) {
+	if !in.IsJob() {
+		r, err := loadResult(s, in)
 		return r, nil, err
 	}
-	v, err := openJob(s, file, ranks.Options{}, nil)
+	v, err := openJob(s, in, ranks.Options{}, nil)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -2,8 +2,8 @@ package cli
 
 import (
 	"bytes"
+	"io"
 	"os"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -73,24 +73,30 @@ def layer():
     cuda.fake_launch(b"gemm", 3, 0)
     cuda.fake_launch(b"bias", 1, 0)
     cuda.fake_launch(b"relu", 1, 0)
-for step in range(1000):
+for step in range(1000 // int(os.environ["WORLD_SIZE"])):
     time.sleep(0.002)
     for _ in range(333):
         layer()
     cuda.fake_download(4)
-print(time.time_ns(), end="")`)
-	var waited time.Duration
-	for b.Loop() {
-		var stdout, stderr bytes.Buffer
-		code := Main([]string{"record", "-o", "run.syncscope", "--", "python3", "train.py"}, &stdout, &stderr, nil)
-		ended, err := strconv.ParseInt(stdout.String(), 10, 64)
-		if code != 0 || err != nil || !strings.Contains(stderr.String(), "train.py:") {
-			b.Fatalf("code %d, %v:\n%s", code, err, &stderr)
-		}
-		waited += time.Since(time.Unix(0, ended))
-	}
-	b.ReportMetric(waited.Seconds()/float64(b.N), "s/answer")
-	if info, err := os.Stat("run.syncscope"); err == nil {
-		b.ReportMetric(float64(info.Size())/1e6, "B/call")
+with open("ended", "w") as ended: ended.write("now")`)
+	const launcher = `for rank in $(seq 0 $((WORLD_SIZE - 1))); do RANK=$rank python3 train.py & done; wait`
+	for _, size := range []string{"1", "2", "8"} {
+		b.Run("ranks="+size, func(b *testing.B) {
+			b.Setenv("WORLD_SIZE", size)
+			var waited time.Duration
+			for b.Loop() {
+				var stderr bytes.Buffer
+				code := Main([]string{"record", "-o", "run.syncscope", "--", "sh", "-c", launcher}, io.Discard, &stderr, nil)
+				ended, err := os.Stat("ended")
+				if code != 0 || err != nil || !strings.Contains(stderr.String(), "train.py:") {
+					b.Fatalf("code %d, %v:\n%s", code, err, &stderr)
+				}
+				waited += time.Since(ended.ModTime())
+			}
+			b.ReportMetric(waited.Seconds()/float64(b.N), "s/answer")
+			if info, err := os.Stat("run.syncscope"); err == nil {
+				b.ReportMetric(float64(info.Size())/1e6, "B/call")
+			}
+		})
 	}
 }

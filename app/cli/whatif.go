@@ -11,6 +11,7 @@ import (
 	"syncscope/gpu/experiment"
 	"syncscope/gpu/result"
 	"syncscope/gpu/units"
+	"syncscope/internal/ranks"
 	"syncscope/internal/replay"
 	"syncscope/internal/whatif"
 	"syncscope/widgets/chart"
@@ -91,7 +92,7 @@ func (c *whatifCommand) load(s *session) (*result.Result, error) {
 	if namesWorkload(c.File) {
 		return c.runWorkload(s)
 	}
-	r, err := loadRank(s, c.File, c.Rank)
+	r, err := loadRank(s, ranks.Look(c.File), c.Rank)
 	switch {
 	case err != nil:
 		return nil, err

@@ -74,7 +74,7 @@ type Rank struct {
 	CameLast    int           // those that it came last to, by a clear margin
 	Waited      time.Duration // what that cost each other rank in exposed communication, on average
 
-	shared bool // its file is a recording that holds the other ranks too
+	recorded *recording.Recording // that holds the other ranks too, or nil if it has a file of its own
 }
 
 // File is the name of the rank's file.
@@ -97,19 +97,25 @@ const (
 	NotMatched   timeline.WarningID = "not-matched"
 )
 
-// Open reads a recording, or the traces in a folder, but not its hidden files or its sub-folders.
-// A file that it cannot use becomes a warning, unless no file is left.
+// Open is OpenJob for a path that is known to be a job's.
 func Open(ctx context.Context, path string, options Options) (*Job, error) {
+	return Look(path).OpenJob(ctx, options)
+}
+
+// OpenJob reads a recording's ranks, or the traces in a folder, but not its hidden files or its sub-folders.
+// A file that it cannot use becomes a warning, unless no file is left.
+func (in Input) OpenJob(ctx context.Context, options Options) (*Job, error) {
 	var (
 		read    []*summary
 		leftOut []refusal
 		err     error
 	)
-	name := title(path)
-	if recording.IsFile(path) {
-		read, name, err = readRecording(ctx, path, options)
+	name := title(in.Path)
+	if in.Recorded != nil && in.IsJob() {
+		name = in.Recorded.Title()
+		read, err = readRecording(ctx, in, options)
 	} else {
-		read, leftOut, err = readFolder(ctx, path, options)
+		read, leftOut, err = readFolder(ctx, in.Path, options)
 	}
 	if err != nil {
 		return nil, err
@@ -179,13 +185,9 @@ func (j *Job) Telling() (rank Rank, why string) {
 	return j.Ranks[0], "it is the first, and no rank was found late"
 }
 
-// Open reads the rank's file again, and analyses it in its default range.
+// Open analyses the rank in its default range. A file of its own is read again for that.
 func (r Rank) Open(ctx context.Context, progress trace.Progress) (*result.Result, error) {
-	open := func() (*result.Result, error) { return trace.Open(ctx, r.Path, progress) }
-	if r.shared {
-		open = func() (*result.Result, error) { return r.openRecorded(ctx) }
-	}
-	opened, err := open()
+	opened, err := Input{r.Path, r.recorded}.openRank(ctx, r.Number, progress)
 	if err != nil {
 		return nil, err
 	}

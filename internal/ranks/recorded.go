@@ -1,64 +1,47 @@
 package ranks
 
 import (
+	"cmp"
 	"context"
-	"os"
+	"runtime"
 
-	"syncscope/gpu/result"
+	"github.com/sourcegraph/conc/iter"
+
 	"syncscope/gpu/timeline"
-	"syncscope/gpu/trace"
-	"syncscope/internal/recording"
 )
 
-// IsJob reports whether Open is what reads a path: a folder, or a recording of several ranks.
-func IsJob(path string) bool {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return true
-	}
-	return recording.IsJob(path)
+// readRecording returns a summary for each rank that used a GPU.
+func readRecording(ctx context.Context, in Input, options Options) ([]*summary, error) {
+	const callsAtOnce = 2_000_000 // more would crowd the memory
+	numbers := in.Recorded.Ranks()
+	meter := &meter{report: options.Progress, stage: "Reading the ranks", total: float64(len(numbers))}
+	fit := callsAtOnce * len(numbers) / max(in.Recorded.Calls(), 1)
+	readers := iter.Iterator[int]{MaxGoroutines: max(1, min(runtime.GOMAXPROCS(0), fit))}
+	read, failures := make([]*summary, len(numbers)), make([]error, len(numbers))
+	readers.ForEachIdx(numbers, func(i int, number *int) {
+		read[i], failures[i] = readRank(ctx, in, *number, options)
+		meter.follow(1)("", 1)
+	})
+	return read, cmp.Or(failures...)
 }
 
-// readRecording returns a summary for each rank that used a GPU, and the recorded command.
-func readRecording(ctx context.Context, path string, options Options) (read []*summary, title string, err error) {
-	recorded, err := recording.Open(path)
-	if err != nil {
-		return nil, "", err
+func readRank(ctx context.Context, in Input, number int, options Options) (*summary, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
-	numbers := recorded.Ranks()
-	if numbers == nil {
-		numbers = []int{recording.AnyRank}
-	}
-	for i, number := range numbers {
-		if options.Progress != nil {
-			options.Progress("Reading the ranks", float64(i)/float64(len(numbers)))
-		}
-		captured, err := recorded.Capture(number)
-		if err != nil {
-			return nil, "", err
-		}
-		t, _, err := captured.Timeline(ctx)
-		if err != nil {
-			return nil, "", err
-		}
-		s, err := summarizeRange(path, t, options)
-		if err != nil {
-			return nil, "", err
-		}
-		s.shared = true
-		s.stacks = timeline.Facts{Frames: t.Facts.Frames, Stacks: t.Facts.Stacks}
-		read = append(read, s)
-	}
-	return read, recorded.Title(), nil
-}
-
-func (r Rank) openRecorded(ctx context.Context) (*result.Result, error) {
-	recorded, err := recording.Open(r.Path)
+	captured, err := in.Recorded.Capture(number)
 	if err != nil {
 		return nil, err
 	}
-	captured, err := recorded.Capture(r.Number)
+	t, _, err := captured.Timeline(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return trace.Analyse(ctx, recorded.Title(), captured)
+	s, err := summarizeRange(in.Path, t, options)
+	if err != nil {
+		return nil, err
+	}
+	s.recorded = in.Recorded
+	s.stacks = timeline.Facts{Frames: t.Facts.Frames, Stacks: t.Facts.Stacks}
+	return s, nil
 }

@@ -17,7 +17,7 @@ func (j *Job) conclude(w *waits) {
 	late := w.late()
 	unproven := w.unprovenGroup()
 	files, them := "these files", "them"
-	if j.Ranks[0].shared {
+	if j.Ranks[0].recorded != nil {
 		files, them = "this recording", "the ranks"
 	}
 	switch {

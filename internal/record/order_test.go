@@ -97,7 +97,7 @@ for step in range(10 + int(os.environ["RANK"])):
 `)
 	outcome := b.run(record.Request{Command: []string{"sh", "-c", "export WORLD_SIZE=2; RANK=0 python3 train.py & RANK=1 python3 train.py; wait"}})
 	path := filepath.Join(b.folder, outcome.File)
-	if !ranks.IsJob(path) {
+	if !ranks.Look(path).IsJob() {
 		t.Fatalf("not a job: %v\n%s", outcome.Unrecorded, &b.output)
 	}
 	job, err := ranks.Open(t.Context(), path, ranks.Options{})

@@ -44,6 +44,7 @@ func (r *Recording) working() (all []*process) {
 }
 
 // Capture converts the processes of one rank, or all of them if the recording is not of a job.
+// It is safe for concurrent use.
 func (r *Recording) Capture(rank int) (*capture.Capture, error) {
 	if err := r.Unusable(); err != nil {
 		return nil, err
@@ -73,12 +74,26 @@ func (r *Recording) Capture(rank int) (*capture.Capture, error) {
 	c.Code = names.code()
 	c.Warnings = names.warnings(processes)
 	for i, p := range processes {
+		p = p.withEveryStream()
 		v := converter{stacker: stacker{names, p, c, map[[2]uint32]int32{}}, number: uint64(i), names: map[uint32]int32{}}
 		if err := v.convert(); err != nil {
 			return nil, err
 		}
 	}
 	return c, nil
+}
+
+// withEveryStream returns a copy that also has the streams which only their work tells of.
+func (p *process) withEveryStream() *process {
+	whole := *p
+	whole.streams = maps.Clone(p.streams)
+	for i := range p.work {
+		w := &p.work[i]
+		if _, known := whole.streams[w.stream]; !known && w.correlation != 0 {
+			whole.streams[w.stream] = stream{device: int64(w.device)}
+		}
+	}
+	return &whole
 }
 
 // converter adds one process to a capture.
@@ -91,11 +106,6 @@ type converter struct {
 
 func (v *converter) convert() error {
 	maps.Copy(v.into.DeviceNames, v.devices)
-	for _, w := range v.work {
-		if _, known := v.streams[w.stream]; !known && w.correlation != 0 {
-			v.streams[w.stream] = stream{device: int64(w.device)}
-		}
-	}
 	for id, s := range v.streams {
 		v.into.DescribeStream(v.streamID(id), s.kind)
 	}

@@ -91,6 +91,36 @@ func SmallSample() []byte {
 	return slices.Concat(Start(Launch{Command: "python a.py"}), chunkOf(1, w.content), code.Chunk())
 }
 
+// SampleJob has a rank for each number of steps. In each step, a rank runs a kernel and an all-reduce, and waits.
+// Rank 1 begins every step 5 ms after the others.
+func SampleJob(steps ...int) []byte {
+	const ms, stream = time.Millisecond, 7
+	file := Start(Launch{Command: "torchrun a.py"})
+	for rank := range uint64(len(steps)) {
+		var w writer
+		tid := rank + 1
+		w.add(processRecord, 0, tid, rank+1, uint64(len(steps)))
+		launch, sync := w.text("cuLaunchKernel"), w.text("cuCtxSynchronize")
+		gemm, reduce := w.text("gemm"), w.text("ncclDevKernel_AllReduce_Sum_f32_RING_LL")
+		for step := range steps[rank] {
+			start := time.Duration(step+1)*20*ms + time.Duration(step*step%7)*ms/4
+			done := start + 12*ms
+			if rank == 1 {
+				start += 5 * ms
+			}
+			id := uint64(3*step + 1)
+			w.add(callRecord, start, 5000, tid, launch, id, 0)
+			w.add(kernelRecord, start+ms/10, uint64(3*ms), id, rank, stream, gemm)
+			w.add(callRecord, start+ms/10, 5000, tid, launch, id+1, 0)
+			w.add(kernelRecord, start+4*ms, uint64(done-start-4*ms), id+1, rank, stream, reduce)
+			w.add(orderingCallRecord, start+ms, uint64(done-start-ms)+5000, tid, sync, id+2, 0, 0, 0, rank+1)
+		}
+		w.add(noteRecord, 0, uint64(exited), 0, 0)
+		file = append(file, chunkOf(uint32(tid), w.content)...)
+	}
+	return file
+}
+
 // Shorten leaves out the last part of the run of the first process.
 func (r *Recording) Shorten(by time.Duration) {
 	p := r.working()[0]

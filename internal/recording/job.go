@@ -2,16 +2,17 @@ package recording
 
 import "os"
 
-// IsJob reports whether a file is a recording of several ranks. Most are told by each process's first record.
-func IsJob(path string) bool {
-	if !IsFile(path) || !mayBeJob(path) {
-		return false
+// OpenIfRanked returns nil unless a file is a recording in which processes gave several ranks.
+// Their first records tell that, so no other file is decoded.
+func OpenIfRanked(path string) *Recording {
+	if !IsFile(path) || !namesRanks(path) {
+		return nil
 	}
-	r, err := Open(path)
-	return err == nil && r.Ranks() != nil
+	r, _ := Open(path)
+	return r
 }
 
-func mayBeJob(path string) bool {
+func namesRanks(path string) bool {
 	file, err := os.Open(path)
 	if err != nil {
 		return false

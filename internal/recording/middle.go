@@ -16,7 +16,7 @@ func (r *Recording) Calls() (count int) {
 }
 
 // Middle returns the stretch in the middle of the run that holds about some number of calls,
-// as if --skip and --for had chosen it.
+// as if --skip and --for had chosen it. It returns the whole run if that stretch would lack one of a job's ranks.
 func (r *Recording) Middle(calls int) *Recording {
 	all := r.Calls()
 	if all <= calls {
@@ -30,6 +30,9 @@ func (r *Recording) Middle(calls int) *Recording {
 	part.processes = nil
 	for _, p := range r.processes {
 		part.processes = append(part.processes, p.within(window))
+	}
+	if !slices.Equal(part.Ranks(), r.Ranks()) {
+		return r
 	}
 	return &part
 }

@@ -51,25 +51,25 @@ func (s *Screen) earlierRun() *earlierRun {
 // readRecorded opens a new recording off the window's thread, and returns what shows it. If it is of the same
 // script as the earlier run, that is their comparison.
 func (s *Screen) readRecorded(
-	ctx context.Context, path string, earlier *earlierRun, report job.Report,
+	ctx context.Context, in ranks.Input, earlier *earlierRun, report job.Report,
 ) (show func(), err error) {
-	if !ranks.IsJob(path) {
-		now, err := shell.LoadRun(ctx, path, report)
+	if !in.IsJob() {
+		now, err := shell.LoadRun(ctx, in, report)
 		if err != nil {
 			return nil, err
 		}
-		show = s.Prepare(now, path)
+		show = s.Prepare(now, in.Path)
 		if earlier == nil || earlier.run == nil || earlier.run.Title != now.Title {
 			return show, nil
 		}
 		return s.thenCompare(show, earlier.run, earlier.predicted, now), nil
 	}
 
-	opened, err := ranks.Open(ctx, path, ranks.Options{Progress: trace.Progress(report)})
+	opened, err := in.OpenJob(ctx, ranks.Options{Progress: trace.Progress(report)})
 	if err != nil {
 		return nil, err
 	}
-	showJob := func() { s.ranks.show(opened, path) }
+	showJob := func() { s.ranks.show(opened, in.Path) }
 	if earlier == nil || earlier.job == nil || earlier.job.Title != opened.Title {
 		return showJob, nil
 	}
@@ -89,7 +89,7 @@ func (s *Screen) readRecorded(
 	}, before, earlier.predicted, now), nil
 }
 
-// readRank is nil if the job no longer has the rank, or its file has gone.
+// readRank is nil if the job no longer has the rank, or that cannot be opened.
 func readRank(ctx context.Context, j *ranks.Job, number int) *shell.Run {
 	rank, err := j.Find(number)
 	if err != nil {

@@ -91,12 +91,12 @@ func (s *ranksPage) exportOffer() shell.Offer {
 }
 
 // ReadRanks opens a folder, or a recording of several ranks, off the window's thread, and returns what shows it.
-func (s *Screen) ReadRanks(ctx context.Context, folder string, report job.Report) (show func(), err error) {
-	opened, err := ranks.Open(ctx, folder, ranks.Options{Progress: trace.Progress(report)})
+func (s *Screen) ReadRanks(ctx context.Context, in ranks.Input, report job.Report) (show func(), err error) {
+	opened, err := in.OpenJob(ctx, ranks.Options{Progress: trace.Progress(report)})
 	if err != nil {
 		return nil, err
 	}
-	return func() { s.ranks.show(opened, folder) }, nil
+	return func() { s.ranks.show(opened, in.Path) }, nil
 }
 
 func (s *ranksPage) show(j *ranks.Job, path string) {
@@ -179,7 +179,7 @@ func (s *ranksPage) step(by int) {
 	s.Page.RevealWithin(s.table, float32(chart.RankHeaderHeight+row*chart.RankRowHeight), chart.RankRowHeight)
 }
 
-// openRank reads the rank's file again, as the job keeps only a summary of it.
+// openRank analyses the rank anew, as the job keeps only a summary of it.
 func (s *ranksPage) openRank(number int) {
 	rank, err := s.shown.Find(number)
 	if err != nil {

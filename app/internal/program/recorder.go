@@ -15,6 +15,7 @@ import (
 	"syncscope/app/job"
 	"syncscope/app/settings"
 	"syncscope/gpu/remote"
+	"syncscope/internal/ranks"
 	"syncscope/internal/record"
 	"syncscope/internal/recording"
 	"syncscope/widgets"
@@ -238,7 +239,8 @@ func (r *recorder) finish(t *take, outcome *record.Outcome) {
 	r.end(t, "Reading the recording…", place, "")
 	failed := outcome.Ending.Code != 0 && !t.stopped
 	r.work.Start(func(ctx context.Context, report job.Report) (func(), error) {
-		show, err := r.screen.readRecorded(ctx, t.File, t.earlier, report)
+		in := ranks.Input{Path: outcome.File, Recorded: outcome.Recording}
+		show, err := r.screen.readRecorded(ctx, in, t.earlier, report)
 		return func() { r.offer(t, show, place, failed) }, err
 	}, func(err error) { r.end(t, "The recording could not be read", place, shell.Sentence(err)) })
 }

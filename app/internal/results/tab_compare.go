@@ -14,6 +14,7 @@ import (
 	"syncscope/app/job"
 	"syncscope/gpu/experiment"
 	"syncscope/gpu/trace"
+	"syncscope/internal/ranks"
 	"syncscope/widgets"
 	"syncscope/widgets/chart"
 )
@@ -73,7 +74,7 @@ func (t *compareTab) newList(side **shell.Run) *widgets.Choice {
 			name := filepath.Base(path)
 			failure := name + " could not be opened"
 			w.Begin("Opening "+name, failure, func(ctx context.Context, report job.Report) (func(), error) {
-				r, err := shell.LoadRun(ctx, path, report)
+				r, err := shell.LoadRun(ctx, ranks.Input{Path: path}, report)
 				return func() { take(r) }, err
 			})
 		})

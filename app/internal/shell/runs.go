@@ -14,6 +14,7 @@ import (
 	"syncscope/gpu/trace"
 	"syncscope/gpu/units"
 	"syncscope/gpu/workload"
+	"syncscope/internal/ranks"
 )
 
 // Engine is what the window needs of a target.Runner.
@@ -48,12 +49,12 @@ func NewRun(r *result.Result, on *target.Target, name string) *Run {
 }
 
 // LoadRun reads a saved result or a trace, off the window's thread.
-func LoadRun(ctx context.Context, path string, report job.Report) (*Run, error) {
-	r, err := trace.Open(ctx, path, trace.Progress(report))
+func LoadRun(ctx context.Context, in ranks.Input, report job.Report) (*Run, error) {
+	r, err := in.OpenTrace(ctx, trace.Progress(report))
 	if err != nil {
 		return nil, err
 	}
-	return NewRun(r, nil, filepath.Base(path)), nil
+	return NewRun(r, nil, filepath.Base(in.Path)), nil
 }
 
 // Execute runs a workload, off the window's thread. A nil target is the default one, for when Run is pressed
