@@ -56,7 +56,9 @@ func (s *Slide) Fit() (zoom float64, whole bool) {
 	least := max(width/s.sizing.Widest, 1)
 	for zoom = width / s.sizing.Narrowest; ; zoom -= step {
 		zoom = max(zoom, least)
-		if whole = s.figure.Layout(width, chart.Style{TextScale: zoom}).Height < height; whole || zoom == least {
+		style := chart.Style{Palette: chart.Light(), TextScale: zoom} // with no colours, no bar would have a label
+		whole = s.figure.Layout(width, style).Height < height
+		if whole || zoom == least {
 			return zoom, whole
 		}
 	}

@@ -44,7 +44,7 @@ func timerBar(title string, b *analysis.Breakdown) terminal.Bar {
 	for _, piece := range bars.Places(b) {
 		segment := terminal.Segment{Value: piece.Time}
 		switch step := piece.Of.Step; {
-		case piece.Of.Over:
+		case piece.Of.Blank:
 		case step == nil:
 			segment.Name = bars.Rest
 		case step.Untimed:

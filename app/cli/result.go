@@ -12,6 +12,7 @@ import (
 	"syncscope/gpu/units"
 	"syncscope/internal/bars"
 	"syncscope/internal/listing"
+	"syncscope/internal/prose"
 	"syncscope/widgets/chart"
 )
 
@@ -95,6 +96,7 @@ func printSteps(p *terminal.Printer, b *analysis.Breakdown) {
 		rows = append(rows, []string{stepName(s), cell(s.Host), cell(s.Waited()), cell(s.CPU.Copy), cell(s.Transfer), cell(s.QueuedKernel)})
 	}
 	p.Table(numberColumns("Step", "Timer", "Sync wait", "Copy", "Transfer", "Kernels queued"), rows)
+	p.Paragraph(0, terminal.Plain, prose.Plain(bars.Unmodelled(b)))
 }
 
 func stepName(s analysis.StepTime) string {

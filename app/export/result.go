@@ -9,6 +9,7 @@ import (
 	"syncscope/gpu/result"
 	"syncscope/gpu/timeline"
 	"syncscope/gpu/units"
+	"syncscope/internal/bars"
 	"syncscope/internal/recipe"
 	"syncscope/internal/tables"
 	"syncscope/widgets/chart"
@@ -135,6 +136,8 @@ func stepTable(r *result.Result, maxRows int) table {
 		label := codeCell(s.Label)
 		if s.Added {
 			label = textCell(s.Label)
+		} else if s.Unmodelled {
+			label.markdown += " (" + bars.NotModelled + ")"
 		} else if s.Untimed {
 			label.markdown += " (untimed)"
 		}

@@ -113,6 +113,10 @@ func (c Code) StepLines(w workload.Workload) []int {
 	lines, found, next := c.Lines(), make([]int, len(w.Steps)), 0
 	for i, step := range w.Steps {
 		found[i] = NoLine
+		if i > 0 && isOneCall(w.Steps[i-1], step) {
+			found[i] = found[i-1]
+			continue
+		}
 		for offset := range lines {
 			if at := (next + offset) % len(lines); strings.Contains(lines[at], step.Title()) {
 				found[i], next = at, at+1
@@ -121,4 +125,10 @@ func (c Code) StepLines(w workload.Workload) []int {
 		}
 	}
 	return found
+}
+
+// isOneCall reports two steps that spell PyTorch's wait_stream.
+func isOneCall(first, second workload.Step) bool {
+	sameLine := first.Label == second.Label && first.Label != ""
+	return sameLine && first.Op == workload.Record && second.Op == workload.Wait && first.Event == second.Event
 }

@@ -28,6 +28,32 @@ func sortByTime(cells []cell) {
 			}
 		}
 	}
+	sortByData(cells)
+}
+
+// sortByData moves each cell ahead of those that it feeds.
+func sortByData(cells []cell) {
+	for _, gpu := range []Occupation{Computing, Overlapping, Uploading} {
+		for from, moving := range cells {
+			if to := slices.IndexFunc(cells[:from], moving.feeds); moving.gpu == gpu && to >= 0 {
+				copy(cells[to+1:], cells[to:from])
+				cells[to] = moving
+			}
+		}
+	}
+}
+
+// feeds reports uploads that take turns with kernels and never come last, or kernels that take turns with downloads
+// which never come first. So it goes when the CPU waits through several passes, and their means are then all alike.
+func (a cell) feeds(b cell) bool {
+	if a.cpu != b.cpu || !a.mingles(b) {
+		return false
+	}
+	computes := func(c cell) bool { return c.gpu == Computing || c.gpu == Overlapping }
+	if a.gpu == Uploading {
+		return computes(b) && a.extent.end <= b.extent.end
+	}
+	return computes(a) && b.gpu == Downloading && a.extent.start <= b.extent.start
 }
 
 // mingles reports two cells whose times are spread through one another.
@@ -60,6 +86,9 @@ func TypicalOrder() []Part { return []Part{Alloc, Work, Launch, Wait, Copy, Unex
 // Neither comes first, whatever their means say.
 func (a stepCell) takesTurns(b stepCell) bool {
 	if (a.cpu == Copy) != (b.cpu == Copy) { // a copy keeps the place that sortByTime gave it
+		return false
+	}
+	if a.feeds(b.cell) || b.feeds(a.cell) {
 		return false
 	}
 	return a.step == b.step && (a.cpu == Done) == (b.cpu == Done) && a.mingles(b.cell)

@@ -67,6 +67,9 @@ func (x *Index) PartOf(index int32) Part {
 	return plainPart[call.Kind]
 }
 
+// PlainPart is PartOf for a usual call of a kind.
+func PlainPart(kind timeline.CallKind) Part { return plainPart[kind] }
+
 var plainPart = [...]Part{
 	timeline.Launch: Launch, timeline.Copy: Launch, timeline.Sync: Launch, timeline.Enqueue: Launch,
 	timeline.Framework: Launch, timeline.Alloc: Alloc, timeline.Free: Alloc, timeline.Startup: Alloc,

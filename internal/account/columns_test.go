@@ -295,3 +295,30 @@ func TestTheGapsBetweenKernelsDoNotPartThem(t *testing.T) {
 		t.Errorf("the GPU's bar is %v, want %v", bar, want)
 	}
 }
+
+func TestPassesUnderOneWaitKeepTheOrderOfTheirData(t *testing.T) {
+	transfer := func(op workload.Op, bytes int64) workload.Step {
+		return workload.Step{Op: op, Size: units.Size{Bytes: bytes}, Memory: workload.Pinned, Async: true}
+	}
+	for _, iterations := range []int{2, 3, 6, 40} {
+		for _, bytes := range []int64{1e4, 5e6, 2e8} {
+			for _, syncs := range []bool{true, false} {
+				w := workload.New("", transfer(workload.Upload, bytes),
+					workload.Step{Op: workload.Kernel, Count: 5, Time: 5 * ms, Host: ms / 20}, transfer(workload.Download, bytes))
+				if w.Iterations = iterations; syncs {
+					w.Steps = append(w.Steps, workload.Step{Op: workload.Sync, Every: iterations})
+				}
+				x := account.New(simulated(t, w))
+				var bar []account.Occupation
+				for _, column := range x.TallyInColumns(x.Whole()).Columns {
+					if column.Step == 3 && column.GPU != account.Idling && column.CPU != account.Launch {
+						bar = append(bar, column.GPU)
+					}
+				}
+				if want := []account.Occupation{account.Uploading, account.Computing, account.Downloading}; !slices.Equal(bar, want) {
+					t.Errorf("%d passes of %d bytes, synced %t: the GPU's bar is %v", iterations, bytes, syncs, bar)
+				}
+			}
+		}
+	}
+}

@@ -42,6 +42,8 @@ type Index struct {
 	holders   map[int32]int32     // for a call that another thread's copy held up, that copy
 	backward  map[int32][]Awaited // by process, what autograd's launches waited behind in a full queue, by start
 	blockages []blockage          // only where there are threads to choose from
+
+	continued, unmodelled []bool // beside a whole program's steps, or nil
 }
 
 // streamIndex finds the activities of one stream by time.
@@ -70,6 +72,9 @@ func New(t *timeline.Timeline) *Index {
 		x.Hazards, x.Races = order.Hazards(t), order.Races(t)
 		x.devices = busyDevices(t)
 		x.findThreadEnds()
+		if x.Known.WholeProgram {
+			x.continued, x.unmodelled = continuedSteps(t), unmodelledSteps(t)
+		}
 	})
 	x.indexActivities()
 	x.indexLinks()

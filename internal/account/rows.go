@@ -97,6 +97,9 @@ type StepTime struct {
 	Added   bool
 	Closing bool // the sync that was added after the last step
 
+	Continues  bool // it is the second half of the line before, as the wait of a wait_stream is
+	Unmodelled bool // it only marks a read or a write, so its time is not that of the line
+
 	Calls int
 	Host  time.Duration // what a timer around the step reads, less any pause
 	CPU   CPU           // adds up to Host
@@ -137,6 +140,8 @@ type Stall struct {
 	Bytes     int64
 	WaitedFor []Cause // the largest first
 	Queued    Queued
+
+	Unmodelled bool // as its step is
 }
 
 // Queued is the part of a wait in which none of the awaited work ran, as other work had its hardware.

@@ -34,7 +34,8 @@ type place struct {
 type cell struct {
 	cpu    Part
 	gpu    Occupation
-	inStep mean // where it falls in a visit to its step
+	inStep mean     // where it falls in a visit to its step
+	extent interval // the earliest and the latest that it falls there
 }
 
 // mean is where some stretches of time lie on average, each weighted by its length, and how far they spread.
@@ -66,6 +67,7 @@ func (p *place) add(slice cell) {
 	for i := range p.cells {
 		if c := &p.cells[i]; c.cpu == slice.cpu && c.gpu == slice.gpu {
 			c.inStep.add(slice.inStep)
+			c.extent = interval{min(c.extent.start, slice.extent.start), max(c.extent.end, slice.extent.end)}
 			return
 		}
 	}
@@ -127,7 +129,8 @@ func (s *slicer) advance(into *place, cpu Part, end time.Duration, pause bool) {
 		gpu, until := s.device.at(s.now)
 		until = min(until, end)
 		if !pause || gpu != Idling {
-			into.add(cell{cpu, gpu, meanOf(s.now-s.visitStart, until-s.visitStart)})
+			inStep := interval{s.now - s.visitStart, until - s.visitStart}
+			into.add(cell{cpu, gpu, meanOf(inStep.start, inStep.end), inStep})
 			into.inPass.add(meanOf(s.now-s.passStart, until-s.passStart))
 		}
 		s.now = until

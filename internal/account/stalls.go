@@ -110,6 +110,7 @@ func (c *Classifier) stall(index int32) Stall {
 	c.classify(index)
 	stall := Stall{Call: index, Step: call.Step, Label: step.Label, Site: step.Site, Iteration: int(call.Iteration) + 1,
 		Line: c.Timeline.LineOf(call.Step), Host: call.Duration(), CPU: c.sum(call.Start, call.End), Queued: c.queued}
+	stall.Unmodelled = c.Unmodelled(call.Step)
 	if own := c.OwnTransfer(index); own != nil {
 		stall.Transfer, stall.Bytes = own.Duration(), own.Bytes
 	}

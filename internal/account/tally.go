@@ -80,7 +80,7 @@ func (e *Tally) stepIn(in *pass, row int32) *StepTime {
 func (e *Tally) blankRow(index int32) StepTime {
 	step := &e.Timeline.Steps[index]
 	return StepTime{Step: index, Label: step.Label, Site: step.Site, Line: e.Timeline.LineOf(index),
-		Untimed: step.Untimed, Added: step.Added}
+		Untimed: step.Untimed, Added: step.Added, Continues: e.Continues(index), Unmodelled: e.Unmodelled(index)}
 }
 
 // Tally accounts for one scope, whose thread and device must exist.

@@ -11,6 +11,7 @@ import (
 
 	"syncscope/gpu/analysis"
 	"syncscope/gpu/timeline"
+	"syncscope/internal/prose"
 )
 
 // Rest names the time in no step, and in those too cheap to name.
@@ -52,33 +53,75 @@ func pieces[K comparable](columns []analysis.Column, kind func(analysis.Column) 
 
 // Place is what the top bar shows.
 type Place struct {
-	Step *analysis.StepTime // nil for the rest
-	Over bool               // the program has ended, so nothing is drawn
+	Step  *analysis.StepTime // nil for the rest
+	Blank bool               // nothing is drawn: the program has ended, or the step's time is not modelled
 }
 
 // Places is the top bar.
 func Places(b *analysis.Breakdown) []Piece[Place] {
-	startup, payer := whoPaysForStartup(b)
+	timers := Timers(b)
+	startup, payer := whoPaysForStartup(b, timers)
 	return pieces(b.Columns, func(c analysis.Column) Place {
-		var step *analysis.StepTime
-		if c.Step != timeline.None {
-			step = b.Step(c.Step)
+		step := timerOf(b, timers, c.Step)
+		if c.CPU == analysis.Done || (step != nil && (step.Closing || step.Unmodelled)) {
+			return Place{Blank: true}
 		}
-		if c.CPU == analysis.Done || (step != nil && step.Closing) {
-			return Place{Over: true}
-		}
-		if payer != nil && (c.Step == startup || c.Step == payer.Step) {
+		if payer != nil && (c.Step == startup || step == timerOf(b, timers, payer.Step)) {
 			return Place{Step: payer}
 		}
 		return Place{Step: step}
 	})
 }
 
+// Timers is a breakdown's steps, with those that are one line of the program as one.
+func Timers(b *analysis.Breakdown) []analysis.StepTime {
+	timers := make([]analysis.StepTime, 0, len(b.Steps))
+	for _, step := range b.Steps {
+		if !step.Continues {
+			timers = append(timers, step)
+			continue
+		}
+		line := &timers[len(timers)-1]
+		line.Host += step.Host
+		line.CPU.Add(step.CPU)
+	}
+	return timers
+}
+
+// timerOf finds the timer that covers a step, or else returns nil.
+func timerOf(b *analysis.Breakdown, timers []analysis.StepTime, step int32) *analysis.StepTime {
+	row := b.Step(step)
+	if step == timeline.None || row == nil {
+		return nil
+	}
+	if row.Continues {
+		step--
+	}
+	return &timers[slices.IndexFunc(timers, func(s analysis.StepTime) bool { return s.Step == step })]
+}
+
+// NotModelled stands in for the timer of a step that only marks a read or a write.
+const NotModelled = "time not modelled"
+
+// Unmodelled is the remark that names those steps, with its code marked. It is empty where there are none.
+func Unmodelled(b *analysis.Breakdown) string {
+	var names []string
+	for _, step := range b.Steps {
+		if step.Unmodelled {
+			names = append(names, prose.Label(step.Label))
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return prose.List(names) + ": " + NotModelled
+}
+
 // whoPaysForStartup returns a cold workload's added step, and its first step as a timer around it would read:
 // a program starts CUDA inside its first call. That is nil unless the first step is a timed CUDA call.
-func whoPaysForStartup(b *analysis.Breakdown) (startup int32, payer *analysis.StepTime) {
+func whoPaysForStartup(b *analysis.Breakdown, timers []analysis.StepTime) (startup int32, payer *analysis.StepTime) {
 	at := slices.IndexFunc(b.Steps, func(s analysis.StepTime) bool { return s.Added && !s.Closing })
-	first := b.Step(0)
+	first := timerOf(b, timers, 0)
 	if b.Startup == 0 || at < 0 || first == nil || first.Untimed || first.CPU.Work == first.Host {
 		return timeline.None, nil
 	}

@@ -40,7 +40,7 @@ func fullBars(b *analysis.Breakdown) Figure {
 		timers, cpu, gpu := laid[0], laid[1], laid[2]
 
 		top := 0.0
-		if above := arrange(c.timerCallouts(timers), a.x, c.Width); len(above) > 0 {
+		if above := c.timerCallouts(timers, a.x); len(above) > 0 {
 			top = calloutHeight
 			c.drawCallouts(above, calloutText/2)
 		}
@@ -50,7 +50,7 @@ func fullBars(b *analysis.Breakdown) Figure {
 		rows.draw(c, a, laid, top)
 
 		a.draw(c, bottom, below)
-		return c.drawUnnamed(unnamed(laid, below), below, a.x, bottom+axisHeight)
+		return c.drawUnnamed(unnamed(b, laid, below), below, a.x, bottom+axisHeight)
 	}
 }
 
@@ -84,13 +84,33 @@ func (c Canvas) drawUnnamed(keys []key, below []callout, left, y float64) float6
 	return max(end, y+legend(keys)(c.Sub(left, y, c.Width-left)))
 }
 
-// timerCallouts names the longest of the timers that have no room for their label.
-func (c Canvas) timerCallouts(bar []placed) []callout {
-	const most, labelWidth = 4, 190
+// timerCallouts names the longest of the timers that have no room for their label, between left and the right edge.
+// A name is shortened, in a call-out or in the bar, only where the call-outs have no room for them all whole.
+func (c Canvas) timerCallouts(bar []placed, left float64) []callout {
+	const labelWidth = 190
+	// A line of source keeps its start in the bar, as it is shown whole below.
+	cut := func(p placed) bool { return p.code && p.short == "" && p.shortened() }
+	thin := func(p placed) bool { return p.code && !p.named && (p.major || p.width >= sliverWidth) }
+	wanted := c.nameTimers(bar, c.Width, func(p placed) bool { return cut(p) || thin(p) })
+	row := arrange(wanted, left, c.Width)
+	if len(row) < len(wanted) {
+		return arrange(c.nameTimers(bar, labelWidth, thin), left, c.Width)
+	}
+	for i, p := range bar {
+		if cut(p) && slices.ContainsFunc(row, func(call callout) bool { return call.x == p.x }) {
+			bar[i].lines, bar[i].named = []string{p.amount()}, false
+		}
+	}
+	return row
+}
+
+// nameTimers has a call-out for each of the longest timers that needs one.
+func (c Canvas) nameTimers(bar []placed, nameWidth float64, needs func(placed) bool) []callout {
+	const most = 4
 	var wanted []callout
 	for _, p := range bar {
-		if p.code && !p.named && (p.major || p.width >= sliverWidth) {
-			text := p.captionAs(calloutPen().Fit(p.name, labelWidth))
+		if needs(p) {
+			text := p.captionAs(calloutPen().Fit(p.name, nameWidth))
 			wanted = append(wanted, callout{placed: p, text: text, ink: c.Palette.Muted, from: calloutHeight})
 		}
 	}
@@ -183,13 +203,21 @@ func (s segment) totalCaption(inPieces bool) string {
 
 // unnamed lists the parts whose total neither a label nor a call-out gives.
 // The bars are the timers', the CPU's and the GPU's.
-func unnamed(laid [][]placed, calls []callout) (keys []key) {
+func unnamed(b *analysis.Breakdown, laid [][]placed, calls []callout) (keys []key) {
 	for _, p := range laid[0] {
 		if !p.named && !p.code && p.name != "" && p.width >= sliverWidth {
-			keys = append(keys, key{p.caption(), p.color, p.explain})
+			keys = append(keys, key{text: p.caption(), color: p.color, explain: p.explain})
 		}
 	}
-	return slices.Concat(keys, unnamedParts(laid[1], calls, false), unnamedParts(laid[2], calls, true))
+	cpu := laid[1]
+	if onlyMarksWork(b) {
+		cpu = slices.DeleteFunc(slices.Clone(cpu), func(p placed) bool { return p.name == PartName(analysis.Work) })
+	}
+	keys = slices.Concat(keys, unnamedParts(cpu, calls, false), unnamedParts(laid[2], calls, true))
+	if remark := bars.Unmodelled(b); remark != "" && len(laid[0]) > 0 {
+		keys = append(keys, key{text: remark, remark: true, explain: "A read or a write step " + onlyMarks})
+	}
+	return keys
 }
 
 func unnamedParts(bar []placed, calls []callout, onGPU bool) (keys []key) {
@@ -209,7 +237,7 @@ func unnamedParts(bar []placed, calls []callout, onGPU bool) (keys []key) {
 		if p.ambiguous {
 			text = "GPU " + text
 		}
-		keys = append(keys, key{text, p.color, p.explain})
+		keys = append(keys, key{text: text, color: p.color, explain: p.explain})
 	}
 	return keys
 }

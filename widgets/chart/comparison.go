@@ -54,7 +54,7 @@ func comparedBars(name string, b *analysis.Breakdown, end time.Duration, withTic
 		a := rows.axis(c)
 		laid := rows.place(a)
 		c.Text(0, calloutHeight/2, name, c.titlePen())
-		c.drawCallouts(arrange(c.timerCallouts(laid[0]), a.x, c.Width), calloutText/2)
+		c.drawCallouts(c.timerCallouts(laid[0], a.x), calloutText/2)
 		y := rows.draw(c, a, laid, calloutHeight)
 		if withTicks {
 			a.draw(c, y, nil)
@@ -64,7 +64,7 @@ func comparedBars(name string, b *analysis.Breakdown, end time.Duration, withTic
 		if b.IterationCount > 1 && b.PerStep == 0 {
 			c.Text(0, y+legendPitch/2, c.notePen().Fit(units.Plural(b.IterationCount, "iteration"), a.x-8), c.notePen())
 		}
-		return y + max(legendPitch, legend(unnamed(laid, nil))(c.Sub(a.x, y, c.Width-a.x)))
+		return y + max(legendPitch, legend(unnamed(b, laid, nil))(c.Sub(a.x, y, c.Width-a.x)))
 	})
 }
 

@@ -30,7 +30,7 @@ func CriticalPath(b *analysis.Breakdown) Figure {
 		c.drawBar(place(segments, a), top, height)
 		var keys []key
 		for _, s := range segments {
-			keys = append(keys, key{s.caption(), s.color, s.explain})
+			keys = append(keys, key{text: s.caption(), color: s.color, explain: s.explain})
 		}
 		const y = top + height + gap
 		return y + legend(keys)(c.Sub(a.x, y, a.width))

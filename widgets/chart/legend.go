@@ -9,6 +9,14 @@ type key struct {
 	text    string
 	color   color.NRGBA
 	explain string
+	remark  bool // it has no colour to show
+}
+
+func (k key) inset() float64 {
+	if k.remark {
+		return 0
+	}
+	return keyInset
 }
 
 // legend flows keys over as many lines as they need.
@@ -21,14 +29,16 @@ func legend(keys []key) Figure {
 		pen, x, y := c.notePen(), 0.0, 0.0
 		for _, k := range keys {
 			label := pen.Fit(k.text, c.Width-keyInset)
-			width := keyInset + pen.Width(label)
+			width := k.inset() + pen.Width(label)
 			if x > 0 && x+width > c.Width {
 				x, y = 0, y+pitch
 			}
-			// The rim keeps the palest colours visible at this size.
-			c.Round(Rect{x, y + (pitch-swatch)/2, swatch, swatch}, 2, mix(k.color, c.Palette.Text, 0.2))
-			c.paint(Rect{x + 1, y + (pitch-swatch)/2 + 1, swatch - 2, swatch - 2}, k.color)
-			c.Text(x+keyInset, y+pitch/2, label, pen)
+			if !k.remark {
+				// The rim keeps the palest colours visible at this size.
+				c.Round(Rect{x, y + (pitch-swatch)/2, swatch, swatch}, 2, mix(k.color, c.Palette.Text, 0.2))
+				c.paint(Rect{x + 1, y + (pitch-swatch)/2 + 1, swatch - 2, swatch - 2}, k.color)
+			}
+			c.Text(x+k.inset(), y+pitch/2, label, pen)
 			if k.explain != "" {
 				c.Hover(Rect{x, y, width, pitch}, k.explain, NoIndex)
 			}
@@ -42,7 +52,7 @@ func legend(keys []key) Figure {
 func (c Canvas) legendWidth(keys []key) float64 {
 	width := 0.0
 	for _, k := range keys {
-		width += keyInset + c.notePen().Width(k.text) + keyGap
+		width += k.inset() + c.notePen().Width(k.text) + keyGap
 	}
 	return width
 }

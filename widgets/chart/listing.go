@@ -14,6 +14,8 @@ type Listing struct {
 	Lines   []string
 	Marked  []int // the lines to highlight, from 0
 	Blocked bool  // the CPU is waiting in them
+
+	SizedWith []string // the lines of the listings beside it, so that all are set at one size
 }
 
 // Figure sets the code smaller where a line would not fit, and folds any line that is still too long.
@@ -21,7 +23,7 @@ func (l Listing) Figure() Figure {
 	return func(c Canvas) float64 {
 		const padding, smallest, captionHeight = 12, 10.5, 24
 		room, pen, longest := c.Width-2*padding, Pen{Face: Mono, Size: bodySize}, 0.0
-		for _, line := range l.Lines {
+		for _, line := range slices.Concat(l.Lines, l.SizedWith) {
 			longest = max(longest, pen.Width(line))
 		}
 		pen.Size = max(smallest, pen.Size*min(1, (room-1)/max(longest, 1)))

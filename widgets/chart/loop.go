@@ -231,7 +231,7 @@ func (f *loopFrame) keys(p Palette) (keys []key) {
 	for _, part := range tables.Parts() {
 		seen := func(index int) bool { return f.scale.length(part.Of(f.Loop.Passes[index].Path)) >= 0.5 }
 		if slices.ContainsFunc(f.bars, seen) {
-			keys = append(keys, key{part.String(), p.pathPart(part), criticalPathMeaning})
+			keys = append(keys, key{text: part.String(), color: p.pathPart(part), explain: criticalPathMeaning})
 		}
 	}
 	return keys

@@ -49,9 +49,10 @@ const mostNamed = 3
 // largestSteps is a sentence that names the steps with the most of something.
 func largestSteps(b *analysis.Breakdown, of func(*analysis.StepTime) time.Duration) string {
 	var steps []*analysis.StepTime
-	for i := range b.Steps {
-		if of(&b.Steps[i]) > 0 {
-			steps = append(steps, &b.Steps[i])
+	timers := bars.Timers(b)
+	for i := range timers {
+		if of(&timers[i]) > 0 && !timers[i].Unmodelled {
+			steps = append(steps, &timers[i])
 		}
 	}
 	if len(steps) == 0 {
@@ -94,6 +95,9 @@ func explainStep(s *analysis.StepTime) string {
 		return fmt.Sprintf("The program was done, and the GPU needed %s more.", units.Duration(s.Host))
 	}
 	name := briefLabel(s.Label)
+	if s.Unmodelled {
+		return name + " " + onlyMarks
+	}
 	if s.Site != "" {
 		name += " in " + briefLabel(s.Site)
 	}

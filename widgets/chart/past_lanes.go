@@ -33,7 +33,11 @@ type titledRun struct {
 func stackedRuns(end time.Duration, runs ...titledRun) Figure {
 	return func(c Canvas) float64 {
 		const titleHeight, gap = 17, 3
-		a := laneAxis(c, end)
+		gutter := float64(leastLaneGutter)
+		for _, run := range runs {
+			gutter = gutterFor(run.Timeline, usedStreams(run.Timeline), lanePrefix, gutter)
+		}
+		a := laneAxis(c, gutter, end)
 		lanes, y := pastLanes{now: math.MaxInt64, cpuTitle: "CPU", height: 13, gap: 2}, 0.0
 		for _, run := range runs {
 			streams := usedStreams(run.Timeline)
@@ -57,8 +61,9 @@ type pastLanes struct {
 	keys []key // of the whole run, so that the legend holds still while it plays
 }
 
-func laneAxis(c Canvas, end time.Duration) axis {
-	const gutter = 100
+const lanePrefix, leastLaneGutter = "GPU · ", 100
+
+func laneAxis(c Canvas, gutter float64, end time.Duration) axis {
 	return axis{x: gutter, width: c.Width - gutter, end: end}
 }
 
@@ -67,13 +72,13 @@ func (l *pastLanes) draw(c Canvas, a axis) (bottom float64) {
 	start, _ := t.Extent()
 	newLane := func(row int, title string) *pastLane {
 		y := float64(row) * (l.height + l.gap)
-		c.Text(0, y+l.height/2, c.notePen().Fit(title, a.x-8), c.notePen())
+		c.Text(0, y+l.height/2, c.notePen().Fit(title, a.x-gutterGap), c.notePen())
 		c.Fill(Rect{a.x, y, a.width, l.height}, c.Palette.Panel)
 		return &pastLane{c: c, axis: a, start: start, now: l.now, box: Rect{Y: y, H: l.height}}
 	}
 	l.paintCalls(newLane(0, l.cpuTitle))
 	for i, stream := range l.streams {
-		l.paintStream(newLane(i+1, "GPU · "+t.Streams[stream].Name), stream)
+		l.paintStream(newLane(i+1, lanePrefix+t.Streams[stream].Name), stream)
 	}
 	return float64(len(l.streams))*(l.height+l.gap) + l.height
 }
@@ -81,6 +86,9 @@ func (l *pastLanes) draw(c Canvas, a axis) (bottom float64) {
 func (l *pastLanes) paintCalls(lane *pastLane) {
 	t := l.analysis.Timeline()
 	for i := range t.Calls {
+		if account.IsTouch(t.Calls[i]) && l.analysis.Stall(int32(i)).Unmodelled {
+			continue
+		}
 		spans, _ := l.analysis.Explain(int32(i))
 		for _, span := range spans {
 			part := account.ShownPart(t, &t.Calls[i], span.Part)

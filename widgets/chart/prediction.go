@@ -26,7 +26,7 @@ func Prediction(both experiment.Comparison) Figure {
 		beforeBars, afterBars := before.place(a), after.place(a)
 
 		y := 0.0
-		if above := arrange(c.timerCallouts(beforeBars[0]), a.x, c.Width); len(above) > 0 {
+		if above := c.timerCallouts(beforeBars[0], a.x); len(above) > 0 {
 			y = calloutHeight
 			c.drawCallouts(above, calloutText/2)
 		}
@@ -45,8 +45,8 @@ func Prediction(both experiment.Comparison) Figure {
 		y += axisHeight
 
 		// The replay has no bar of timers, which unnamed expects first.
-		afterKeys := unnamed([][]placed{nil, afterBars[0], afterBars[1]}, nil)
-		y += c.drawKeysOf("before", unnamed(beforeBars, nil), a.x, y)
+		afterKeys := unnamed(is, [][]placed{nil, afterBars[0], afterBars[1]}, nil)
+		y += c.drawKeysOf("before", unnamed(was, beforeBars, nil), a.x, y)
 		return y + c.drawKeysOf("after", afterKeys, a.x, y)
 	})
 }

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"image/color"
+	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -60,6 +61,11 @@ type placed struct {
 	x, width float64
 	lines    []string // the label that fits inside
 	named    bool     // the label has both name and value
+}
+
+// shortened reports a label that has only a part of the name.
+func (p placed) shortened() bool {
+	return p.named && !strings.Contains(prose.Plain(p.lines[0]), prose.Plain(oneLine(p.name)))
 }
 
 func (p placed) middle() float64 { return p.x + p.width/2 }

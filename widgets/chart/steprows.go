@@ -9,15 +9,22 @@ import (
 	"syncscope/gpu/analysis"
 	"syncscope/gpu/timeline"
 	"syncscope/gpu/units"
+	"syncscope/internal/bars"
 )
 
 // StepRows is the rows of a step table, at most maxRows of them (zero: no limit).
-// It leaves out any step that the user did not write and that took next to no time.
+// It leaves out any step that the user did not write and that took next to no time. A line that two steps spell
+// has one row, and a step whose time is not modelled has none in its row.
 func StepRows(b *analysis.Breakdown, maxRows int) []analysis.StepTime {
 	const negligibleFraction = 200
-	steps := slices.DeleteFunc(slices.Clone(b.Steps), func(s analysis.StepTime) bool {
+	steps := slices.DeleteFunc(bars.Timers(b), func(s analysis.StepTime) bool {
 		return s.Added && s.Host <= b.Wall/negligibleFraction
 	})
+	for i := range steps {
+		if steps[i].Unmodelled {
+			steps[i].Host, steps[i].CPU = 0, analysis.CPU{}
+		}
+	}
 	return costliestSteps(steps, maxRows, b.Headline)
 }
 

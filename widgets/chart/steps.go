@@ -7,6 +7,7 @@ import (
 
 	"syncscope/gpu/analysis"
 	"syncscope/gpu/units"
+	"syncscope/internal/bars"
 )
 
 const (
@@ -108,6 +109,9 @@ func (c Canvas) layOutSteps(steps []analysis.StepTime) stepTable {
 }
 
 func stepNote(s *analysis.StepTime) string {
+	if s.Unmodelled {
+		return bars.NotModelled
+	}
 	if s.Untimed && !s.Added {
 		return "untimed"
 	}

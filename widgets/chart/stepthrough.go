@@ -9,48 +9,7 @@ import (
 	"syncscope/internal/prose"
 )
 
-// Moment is one instant of a run, for stepping through it.
-type Moment struct {
-	At      time.Duration
-	Issued  int32  // how many calls have put their work in a queue
-	Doing   string // the CPU's position, in a few words
-	Blocked bool
-}
-
-// Queued is a run of activities from one step, in a stream's queue.
-type Queued struct {
-	Step    int32
-	Kind    timeline.ActivityKind
-	Count   int
-	Running bool
-	Done    float64 // the share of a running one that has passed
-}
-
-// Queues lists each stream's unfinished work, from its head.
-func (m Moment) Queues(t *timeline.Timeline) [][]Queued {
-	queues := make([][]Queued, len(t.Streams))
-	for _, a := range t.Activities {
-		if a.Call >= m.Issued || a.End <= m.At {
-			continue
-		}
-		queue := queues[a.Stream]
-		if last := len(queue) - 1; last >= 0 && !queue[last].Running && queue[last].Step == a.Step {
-			queue[last].Count++
-		} else {
-			q := Queued{Step: a.Step, Kind: a.Kind, Count: 1, Running: last < 0 && a.Start <= m.At}
-			if q.Running {
-				q.Done = units.Ratio(m.At-a.Start, a.End-a.Start)
-			}
-			queues[a.Stream] = append(queue, q)
-		}
-	}
-	return queues
-}
-
-const (
-	momentGutter  = 76
-	momentStreams = 8 // more would not fit on a screen
-)
+const momentStreams = 8 // more would not fit on a screen
 
 // StepThrough draws a run at one moment. Beside the code go the CPU's position
 // and what each stream holds, and below both, what has happened so far.
@@ -61,9 +20,11 @@ func StepThrough(a *analysis.Analysis, m Moment, code Figure) Figure {
 	if extra := len(streams) - momentStreams; extra > 0 {
 		streams, rest = streams[:momentStreams], Note(units.Plural(extra, "more stream")+" not shown.")
 	}
-	rows, queues := []Figure{cpuPosition(m)}, m.Queues(t)
+	const leastGutter = 76
+	gutter := gutterFor(t, streams, "", leastGutter)
+	rows, queues := []Figure{cpuPosition(m, gutter)}, m.Queues(t)
 	for _, stream := range streams {
-		rows = append(rows, streamQueue(t, stream, queues[stream]))
+		rows = append(rows, streamQueue(t, stream, queues[stream], gutter))
 	}
 	return Stack(10, Columns(0.47, code, Stack(7, append(rows, rest)...)), soFar(a, streams, m))
 }
@@ -81,21 +42,38 @@ func usedStreams(t *timeline.Timeline) (streams []int32) {
 	return streams
 }
 
-func (c Canvas) drawGutter(title, note string, middle float64) {
-	barRow{title: title, note: note}.drawTitle(c, middle, momentGutter-8)
+const gutterGap = 8
+
+// gutterFor is room for the names of streams, each after a lead.
+func gutterFor(t *timeline.Timeline, streams []int32, lead string, least float64) float64 {
+	const most = 170
+	gutter := least
+	for _, stream := range streams {
+		gutter = max(gutter, Pen{Size: noteSize}.Width(lead+t.Streams[stream].Name)+gutterGap)
+	}
+	return min(gutter, most)
+}
+
+func (c Canvas) drawGutter(title, note string, gutter float64) {
+	barRow{title: title, note: note}.drawTitle(c, queueHeight/2, gutter-gutterGap)
 }
 
 const queueHeight = 38
 
-func cpuPosition(m Moment) Figure {
+func cpuPosition(m Moment, gutter float64) Figure {
 	return func(c Canvas) float64 {
 		fill, state := c.Palette.Timer, "free"
 		if m.Blocked {
 			fill, state = c.Palette.Wait, "blocked"
+		} else if m.State != "" {
+			state = m.State
+			if m.Part != analysis.Done { // which has no colour
+				fill = c.Palette.Part(m.Part)
+			}
 		}
-		c.drawGutter("CPU", state, queueHeight/2)
+		c.drawGutter("CPU", state, gutter)
 		pen := Pen{Face: Bold, Size: bodySize, Color: c.Palette.On(fill)}
-		box := Rect{momentGutter, 0, c.Width - momentGutter, queueHeight}
+		box := Rect{gutter, 0, c.Width - gutter, queueHeight}
 		c.Round(box, 6, fill)
 		c.Text(box.X+10, queueHeight/2, pen.Fit(m.Doing, box.W-20), pen)
 		return queueHeight
@@ -103,15 +81,15 @@ func cpuPosition(m Moment) Figure {
 }
 
 // streamQueue draws a queue with its head at the left: what runs is solid, and what waits its turn is pale.
-func streamQueue(t *timeline.Timeline, stream int32, queue []Queued) Figure {
+func streamQueue(t *timeline.Timeline, stream int32, queue []Queued, gutter float64) Figure {
 	return func(c Canvas) float64 {
 		const inset, gap, moreWidth = 3, 4, 74
-		c.drawGutter("Stream", t.Streams[stream].Name, queueHeight/2)
-		c.Round(Rect{momentGutter, 0, c.Width - momentGutter, queueHeight}, 6, c.Palette.Panel)
+		c.drawGutter("Stream", t.Streams[stream].Name, gutter)
+		c.Round(Rect{gutter, 0, c.Width - gutter, queueHeight}, 6, c.Palette.Panel)
 		if len(queue) == 0 {
-			c.Text(momentGutter+10, queueHeight/2, "empty", c.notePen())
+			c.Text(gutter+10, queueHeight/2, "empty", c.notePen())
 		}
-		x, left := float64(momentGutter+inset), 0
+		x, left := gutter+inset, 0
 		for _, q := range queue {
 			left += q.Count
 		}
@@ -120,14 +98,14 @@ func streamQueue(t *timeline.Timeline, stream int32, queue []Queued) Figure {
 			if i+1 < len(queue) {
 				room -= moreWidth
 			}
-			width := c.drawQueued(t.Label(q.Step), q, Rect{x, inset, room, queueHeight - 2*inset})
+			width := c.drawQueued(t.Label(q.Step), q, Rect{x, inset, room, queueHeight - 2*inset}, i == 0)
 			if width == 0 {
 				c.Text(x+2, queueHeight/2, c.notePen().Fit("+"+units.Count(left)+" more", c.Width-x-2), c.notePen())
 				break
 			}
 			x, left = x+width+gap, left-q.Count
 		}
-		c.drawBelt(queue, Rect{momentGutter + inset, queueHeight + 1, c.Width - momentGutter - 2*inset, 4})
+		c.drawBelt(queue, Rect{gutter + inset, queueHeight + 1, c.Width - gutter - 2*inset, 4})
 		return queueHeight
 	}
 }
@@ -149,25 +127,29 @@ func (c Canvas) drawBelt(queue []Queued, belt Rect) {
 	}
 }
 
-// drawQueued returns the width that it took of the room: none, if that is too little.
-func (c Canvas) drawQueued(label string, q Queued, room Rect) float64 {
-	const padding, widestLabel, narrowest = 7, 128, 64
-	fill, state := c.Palette.Activity(q.Kind), "running"
-	if !q.Running {
-		fill, state = mix(c.Palette.Panel, fill, 0.25), units.Count(q.Count)+" queued"
+// drawQueued returns the width that it took of the room: none, if that is too little. Only the head of a queue is
+// shortened to fit, since half a name (memcp…ync) does not say which step it is.
+func (c Canvas) drawQueued(label string, q Queued, room Rect, isHead bool) float64 {
+	const padding = 7
+	fill := c.Palette.Activity(q.Kind)
+	if q.Faulting {
+		fill = c.Palette.Upload
+	} else if !q.Running {
+		fill = mix(c.Palette.Panel, fill, 0.25)
 	}
 	name := Pen{Face: Mono, Size: 11.5, Color: c.Palette.On(fill)}
 	note := Pen{Face: Bold, Size: 11, Color: c.Palette.On(fill)}
-	if room.W < max(narrowest, note.Width(state))+2*padding {
+	inner := room.W - 2*padding
+	if !isHead && max(name.Width(label), note.Width(q.state())) > inner {
 		return 0
 	}
-	shown := name.Fit(label, min(widestLabel, room.W-2*padding))
+	shown, state := name.Fit(label, inner), note.Fit(q.state(), inner)
 	room.W = max(name.Width(shown), note.Width(state)) + 2*padding
 	c.Round(room, 4, fill)
 	c.Round(Rect{room.X, room.Y, room.W * q.Done, room.H}, 4, mix(fill, c.Palette.On(fill), 0.18))
 	c.Text(room.X+padding, room.Y+9, shown, name)
 	c.Text(room.X+padding, room.Y+room.H-8.5, state, note)
-	c.Hover(room, prose.Label(label)+": "+state+".", NoIndex)
+	c.Hover(room, prose.Label(label)+": "+q.state()+".", NoIndex)
 	return room.W
 }
 
@@ -178,7 +160,7 @@ func soFar(an *analysis.Analysis, streams []int32, m Moment) Figure {
 		start, end := t.Extent()
 		lanes := pastLanes{analysis: an, streams: streams, now: m.At, cpuTitle: "CPU so far", gap: 4}
 		lanes.height = min(24, max(14, 64/float64(len(streams)+1)))
-		a := laneAxis(c, min(m.horizon(t, start), max(end-start, 1)))
+		a := laneAxis(c, gutterFor(t, streams, lanePrefix, leastLaneGutter), min(m.horizon(t, start), max(end-start, 1)))
 		bottom := lanes.draw(c, a)
 		c.Fill(Rect{min(a.x+a.length(m.At-start), c.Width-2), -3, 2, bottom + 3}, c.Palette.Text)
 		return lanes.drawFoot(c, a, bottom)

@@ -184,6 +184,9 @@ func (l *Lanes) describeCall(index int32) string {
 		return "The program was done, and the GPU needed " + units.Duration(stall.Host) + " more."
 	}
 	text := l.stepName(call.Step)
+	if stall.Unmodelled {
+		return text + " " + onlyMarks
+	}
 	if call.Name > 0 && !strings.Contains(stall.Label, t.Names[call.Name]) {
 		text += ", calling " + brief(clipped(t.Names[call.Name])) + ","
 	}

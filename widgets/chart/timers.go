@@ -16,7 +16,7 @@ func (p Palette) timerBar(b *analysis.Breakdown) []segment {
 	for _, piece := range bars.Places(b) {
 		s := segment{value: piece.Time, color: p.Idle, index: NoIndex}
 		switch step := piece.Of.Step; {
-		case piece.Of.Over:
+		case piece.Of.Blank:
 			s.color = transparent
 		case step == nil:
 			s.name = bars.Rest
@@ -65,4 +65,17 @@ func (p Palette) alternate(segments []segment) {
 			}
 		}
 	}
+}
+
+const onlyMarks = "marks when the CPU uses a buffer. How long that takes is not modelled."
+
+// onlyMarksWork reports that all the host work is of steps whose time is not modelled. Its total would be read as their time.
+func onlyMarksWork(b *analysis.Breakdown) bool {
+	work := b.CPU.Work
+	for i := range b.Steps {
+		if b.Steps[i].Unmodelled {
+			work -= b.Steps[i].CPU.Work
+		}
+	}
+	return work == 0
 }

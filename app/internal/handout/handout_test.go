@@ -71,6 +71,7 @@ func TestEachHandoutTellsWhatItShouldAndNoMore(t *testing.T) {
 		expect("With one copy engine", Slides, Key)
 		expect("MEASURED", Slides, Key)
 		expect("does not bear the lesson out")
+		expect("…") // every name has room
 	}
 }
 

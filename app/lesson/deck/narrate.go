@@ -4,128 +4,16 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"syncscope/gpu/analysis"
 	"syncscope/gpu/timeline"
 	"syncscope/gpu/units"
 	"syncscope/gpu/workload"
-	"syncscope/internal/account"
 	"syncscope/internal/order"
 	"syncscope/internal/prose"
-	"syncscope/widgets/chart"
 )
 
-// moment is the instant that the walk stands at: a call's end, or partway through its longest wait.
-func (w *Walk) moment() chart.Moment {
-	t := w.run().Timeline
-	if w.AtStart() {
-		start, _ := t.Extent()
-		return chart.Moment{At: start, Doing: "about to start"}
-	}
-	call := t.Calls[w.call]
-	if w.partway > 0 {
-		return w.momentPartway()
-	}
-	if !w.inWait() {
-		return chart.Moment{At: call.End, Issued: w.call + 1, Doing: w.position("just after ")}
-	}
-	var longest analysis.Span
-	spans, _ := w.run().Analysis.Explain(w.call)
-	for _, span := range spans {
-		if span.Part == analysis.Wait && span.End-span.Start > longest.End-longest.Start {
-			longest = span
-		}
-	}
-	m := chart.Moment{
-		At:      longest.Start + (longest.End-longest.Start)*2/5,
-		Issued:  w.call + 1,
-		Doing:   w.position("waiting in "),
-		Blocked: !account.IsClosing(t, &call),
-	}
-	if w.waitsForRoom() {
-		m.Issued--
-	}
-	return m
-}
-
-func (w *Walk) momentPartway() chart.Moment {
-	from, to := w.stretch()
-	at := from + time.Duration(w.partway*float64(to-from))
-	m := chart.Moment{At: at, Issued: w.call + 1, Doing: w.position("in ")}
-	if w.waitsForRoom() {
-		m.Issued--
-	}
-	spans, _ := w.run().Analysis.Explain(w.call)
-	for _, span := range spans {
-		if span.Part == analysis.Wait && span.Start <= m.At && m.At < span.End {
-			m.Doing, m.Blocked = w.position("waiting in "), !account.IsClosing(w.run().Timeline, &w.calls()[w.call])
-		}
-	}
-	return m
-}
-
-func (w *Walk) position(lead string) string {
-	t, call := w.run().Timeline, w.calls()[w.call]
-	switch {
-	case call.Kind == timeline.Startup:
-		return "starting CUDA"
-	case t.Steps[call.Step].Added:
-		return "past the last line"
-	case w.ordinal() != "":
-		return lead + named(t.Label(call.Step)) + ", call " + w.ordinal()
-	}
-	return lead + named(t.Label(call.Step))
-}
-
-// ordinal is "3 of 100" for a call that its line repeats, and else empty.
-func (w *Walk) ordinal() string {
-	first, last := w.repeats()
-	if first == last {
-		return ""
-	}
-	return units.Count(int(w.call-first+1)) + " of " + units.Count(int(last-first+1))
-}
-
-// named quotes a label that would otherwise read as words of the sentence.
-func named(label string) string {
-	if marked := prose.Label(label); marked != label {
-		return marked
-	}
-	return "“" + label + "”"
-}
-
-func (w *Walk) waitsForRoom() bool { return w.calls()[w.call].Returns == timeline.AtOnce }
-
-// place says how far the walk has come.
-func (w *Walk) place() string {
-	text := "The original"
-	if w.fixed {
-		text = "With the fix"
-	}
-	if w.AtStart() {
-		return text + " · " + units.Plural(len(w.calls()), "call")
-	}
-	if iterations := w.run().Workload.Iterations; iterations > 1 {
-		text += fmt.Sprintf(" · iteration %d of %s", w.calls()[w.call].Iteration+1, units.Count(iterations))
-	}
-	start, _ := w.run().Timeline.Extent()
-	return text + " · at " + units.Duration(w.moment().At-start)
-}
-
-// line is the line of code that the CPU is at, if the listing shows it.
-func (w *Walk) line() []int {
-	lines := w.code().StepLines(*w.run().Workload)
-	if !w.AtStart() && w.calls()[w.call].Kind == timeline.Startup {
-		return lines[:1]
-	}
-	if w.AtStart() || int(w.calls()[w.call].Step) >= len(lines) {
-		return nil
-	}
-	return []int{lines[w.calls()[w.call].Step]}
-}
-
-// narration says what has just happened.
+// narration says what is happening, or has just happened.
 func (w *Walk) narration() string {
 	if w.AtStart() {
 		return "Nothing has run yet. The CPU makes the calls in order, and each stream works through its queue in " +
@@ -139,9 +27,11 @@ func (w *Walk) narration() string {
 	case t.Steps[call.Step].Added && call.Kind == timeline.Sync:
 		return "The GPU has finished too, and the run is over."
 	case call.Kind == timeline.Startup:
-		return "Inside the first call that uses the GPU, CUDA starts up. This part took " + took + "."
+		return "Inside the first call that uses the GPU, CUDA starts up. This part takes " + took + "."
+	case w.inCall() && !stall.Unmodelled:
+		return w.named(stall.Label) + " " + w.doing(call) + ", which takes the CPU " + took + "."
 	}
-	return named(stall.Label) + " " + w.deed(call, stall) + w.raceNote()
+	return w.named(stall.Label) + " " + w.deed(call, stall) + w.raceNote()
 }
 
 // raceNote is empty unless the call is the first to start one of the run's races on the device.
@@ -149,8 +39,8 @@ func (w *Walk) raceNote() string {
 	t := w.run().Timeline
 	for _, race := range order.Races(t) {
 		if race.Second.Call == w.call {
-			return fmt.Sprintf(" Nothing makes it wait for %s, which %s %s. The data can be wrong.",
-				named(t.Label(t.StepOf(race.First))), race.First.Access, prose.Code(t.Buffers[race.First.Buffer]))
+			return fmt.Sprintf(" Nothing makes that work wait for %s, which %s %s. The data can be wrong.",
+				w.named(t.Label(t.StepOf(race.First))), race.First.Access, prose.Code(t.Buffers[race.First.Buffer]))
 		}
 	}
 	return ""
@@ -167,7 +57,7 @@ func (w *Walk) step(call timeline.Call) workload.Step {
 func (w *Walk) narrateWait(stall analysis.Stall) string {
 	var causes []string
 	for _, cause := range stall.WaitedFor[:min(len(stall.WaitedFor), 2)] {
-		causes = append(causes, named(cause.Label))
+		causes = append(causes, w.named(cause.Label))
 	}
 	if len(stall.WaitedFor) > len(causes) {
 		causes = []string{strings.Join(causes, ", "), "others"}
@@ -177,9 +67,49 @@ func (w *Walk) narrateWait(stall analysis.Stall) string {
 	case w.run().Timeline.Steps[stall.Step].Added:
 		return fmt.Sprintf("The CPU has passed the last line, and the GPU goes on for %s in all with %s.", wait, work)
 	case w.waitsForRoom():
-		return fmt.Sprintf("The queue is full. %s waits %s for the GPU to make room in it.", named(stall.Label), wait)
+		return fmt.Sprintf("The queue is full. %s waits %s for the GPU to make room in it.", w.named(stall.Label), wait)
 	}
-	return fmt.Sprintf("%s cannot return yet. In all it waits %s for %s.", named(stall.Label), wait, work)
+	text := fmt.Sprintf("%s cannot return yet. In all it waits %s for %s.", w.named(stall.Label), wait, work)
+	return text + heldUp(stall)
+}
+
+// heldUp explains a wait that is mostly not for the awaited work to run, but for its turn.
+func heldUp(stall analysis.Stall) string {
+	switch most := stall.CPU.Wait / 2; {
+	case stall.Queued.ForGPU > most:
+		return " For " + units.Duration(stall.Queued.ForGPU) + " of that, other streams' kernels have the GPU."
+	case stall.Queued.ForEngine > most:
+		return " For " + units.Duration(stall.Queued.ForEngine) + " of that, other streams' copies have the engine."
+	}
+	return ""
+}
+
+// doing is deed for a call that has not returned, and does not wait.
+func (w *Walk) doing(call timeline.Call) string {
+	switch call.Kind {
+	case timeline.Launch:
+		return "is launching its work"
+	case timeline.Copy:
+		if call.Returns == timeline.AtOnce && w.step(call).Op != workload.Prefetch {
+			return "is queuing its copy"
+		}
+		return "is moving its data"
+	case timeline.Sync:
+		return "is checking that the work is done"
+	case timeline.Enqueue:
+		return "is putting a marker in the stream"
+	case timeline.Alloc:
+		return "is allocating memory"
+	case timeline.Free:
+		return "is freeing memory"
+	case timeline.HostCopy:
+		return "is filling the pinned buffer"
+	case timeline.Sleep:
+		return "is sleeping"
+	case timeline.Read, timeline.Write:
+		return "is touching managed pages"
+	}
+	return "is at work"
 }
 
 func (w *Walk) deed(call timeline.Call, stall analysis.Stall) string {
@@ -195,10 +125,7 @@ func (w *Walk) deed(call timeline.Call, stall analysis.Stall) string {
 		}
 		return "returned after " + took + ", once the work that it waited for was done."
 	case timeline.Enqueue:
-		if w.step(call).Op == workload.Wait {
-			return "made the stream wait for the event's last record, if any. The CPU went on after " + took + "."
-		}
-		return "put a marker in the stream, and returned after " + took + "."
+		return w.markerDeed(call, took)
 	case timeline.Alloc:
 		return "allocated memory, which took " + took + "."
 	case timeline.Free:
@@ -208,15 +135,45 @@ func (w *Walk) deed(call timeline.Call, stall analysis.Stall) string {
 	case timeline.Sleep:
 		return "slept for " + units.Duration(call.Duration()) + "."
 	case timeline.Read, timeline.Write:
-		return w.touchDeed(call)
+		return w.touchDeed(call, stall)
 	}
 	return "kept the CPU busy for " + took + ". The GPU meanwhile runs whatever is queued."
+}
+
+func (w *Walk) markerDeed(call timeline.Call, took string) string {
+	t, step := w.run().Timeline, w.step(call)
+	stream := w.streamName(call.Stream)
+	switch {
+	case step.Op == workload.Record && w.lineGoesOn():
+		return "first recorded an event on " + stream + ", behind the work that is queued there."
+	case step.Op == workload.Record:
+		return "recorded an event on " + stream + ", behind any work that is queued there. The CPU went on after " + took + "."
+	case step.Op != workload.Wait:
+		return "had no pages to move, and returned after " + took + "."
+	}
+	at := slices.IndexFunc(t.Facts.Waits, func(wait timeline.Wait) bool { return wait.Call == w.call })
+	if at < 0 {
+		return "did nothing, as its event has not been recorded yet."
+	}
+	if w.continues(w.call) {
+		took = units.Duration(call.End - t.Calls[w.call-1].Start)
+	}
+	recorded := w.streamName(t.Facts.Events[t.Facts.Waits[at].Target].Stream)
+	return fmt.Sprintf("made later work on %s wait for the event on %s. The CPU did not wait, and went on after %s.",
+		stream, recorded, took)
+}
+
+func (w *Walk) streamName(stream int32) string {
+	if s := w.run().Timeline.Streams[stream]; !s.Legacy {
+		return "stream " + prose.Code(s.Name)
+	}
+	return "the default stream"
 }
 
 func (w *Walk) launchDeed(call timeline.Call, took string) string {
 	faults := func(a timeline.Activity) bool { return a.Call == w.call && a.Memory == timeline.Managed }
 	if slices.ContainsFunc(w.run().Timeline.Activities, faults) {
-		return "will fault on managed pages that are not on the GPU. That is drawn as work ahead of it."
+		return "needs managed pages that are not on the GPU. Its kernel will start, fault on them, and stall until they arrive."
 	}
 	launched := "a kernel"
 	if count := w.issued(); count > 1 {
@@ -253,7 +210,7 @@ func copyDeed(call timeline.Call, stall analysis.Stall) string {
 		units.Duration(stall.CPU.Wait), units.Duration(stall.CPU.Copy))
 }
 
-func (w *Walk) touchDeed(call timeline.Call) string {
+func (w *Walk) touchDeed(call timeline.Call, stall analysis.Stall) string {
 	verb := "read"
 	if call.Kind == timeline.Write {
 		verb = "wrote to"
@@ -261,7 +218,10 @@ func (w *Walk) touchDeed(call timeline.Call) string {
 	if w.touchesTooSoon(w.call) {
 		return verb + " the buffer while a copy that uses it was still in the queue. The data can be wrong."
 	}
-	return verb + " the buffer, which took " + units.Duration(call.Duration()) + ". No copy of it was under way."
+	if stall.Unmodelled {
+		return verb + " the buffer while no copy of it was under way. How long that takes is not modelled."
+	}
+	return verb + " the managed buffer on the CPU, which took " + units.Duration(call.Duration()) + "."
 }
 
 // touchesTooSoon reports whether a read or a write comes while a copy of its buffer is still in a queue.

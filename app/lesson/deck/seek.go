@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"syncscope/gpu/analysis"
-	"syncscope/gpu/timeline"
+	"syncscope/internal/account"
 	"syncscope/internal/order"
 )
 
@@ -72,6 +72,9 @@ func (w *Walk) Highlight() {
 		call = w.typicalCall(w.costliestStep())
 	}
 	w.call, w.waiting, w.partway = call, !found, 0
+	if part := account.PlainPart(w.calls()[call].Kind); !found && !w.waits() && part != analysis.Launch {
+		w.partway = stopShare // a long call is best seen from inside
+	}
 }
 
 func (w *Walk) firstRace() (call int32, found bool) {
@@ -79,7 +82,7 @@ func (w *Walk) firstRace() (call int32, found bool) {
 		return races[0].Second.Call, true
 	}
 	for i, call := range w.calls() {
-		if (call.Kind == timeline.Read || call.Kind == timeline.Write) && w.touchesTooSoon(int32(i)) {
+		if account.IsTouch(call) && w.touchesTooSoon(int32(i)) {
 			return int32(i), true
 		}
 	}

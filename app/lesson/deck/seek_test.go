@@ -65,9 +65,9 @@ func TestTheHighlightIsWhatTheLessonIsAbout(t *testing.T) {
 	for id, want := range map[string]string{
 		"slow-cpu":      "y.cpu() cannot return yet",
 		"stale-read":    "still in the queue",
-		"missing-wait":  "Nothing makes it wait for batch.to, which writes x",
-		"record-stream": "Nothing makes it wait for model(x), which reads x",
-		"pin-each-time": "allocated memory",
+		"missing-wait":  "Nothing makes that work wait for batch.to, which writes x",
+		"record-stream": "Nothing makes that work wait for model(x), which reads x",
+		"pin-each-time": "is allocating memory",
 		"full-queue":    "The queue is full",
 		"copy-bound":    "had nothing to wait for",
 		"stream-events": "cudaStreamSynchronize(a) cannot return yet",

@@ -9,6 +9,7 @@ import (
 	"syncscope/gpu/experiment"
 	"syncscope/gpu/timeline"
 	"syncscope/gpu/units"
+	"syncscope/internal/bars"
 	"syncscope/internal/prose"
 	"syncscope/widgets/chart"
 )
@@ -100,12 +101,15 @@ func (d *Deck) fix(sparse bool) chart.Figure {
 	l := d.Lesson
 	after := listing("After", l.Fix.Code)
 	after.Marked = changedLines(l.Code.Lines(), after.Lines)
-	listings := []chart.Figure{after.Figure()}
-	for _, other := range l.Fix.Also {
-		listings = append(listings, listing("The same", other).Figure())
-	}
 	before := listing("Before", l.Code)
 	before.Marked, before.Blocked = changedLines(after.Lines, before.Lines), true
+	before.SizedWith, after.SizedWith = after.Lines, before.Lines
+	listings := []chart.Figure{after.Figure()}
+	for _, other := range l.Fix.Also {
+		same := listing("The same", other)
+		same.SizedWith = slices.Concat(before.Lines, after.Lines)
+		listings = append(listings, same.Figure())
+	}
 	streams := d.streams()
 	switch {
 	case len(l.Fix.Also) > 0: // the other languages leave room under the original
@@ -162,7 +166,8 @@ func (d *Deck) takeaway() chart.Figure {
 	maxim := authored(chart.Maxim, l.Takeaway.Fill(source.Runs))
 	total := chart.Prose(chart.Plain, "Total time, before and with the fix: "+d.Comparison().Total.String())
 	question := chart.Stack(2, chart.Note("The question was:"), authored(chart.Plain, l.Prediction.Question))
-	outcome := chart.Stack(10, question, d.verdict(), total, source.badge())
+	race := chart.Prose(chart.Warning, bars.Race("The original", source.Main.Breakdown))
+	outcome := chart.Stack(10, question, d.verdict(), chart.Stack(2, total, race), source.badge())
 	beside := d.onOtherGPU()
 	if beside == nil {
 		beside = listing("With the fix", l.Fix.Code).Figure()

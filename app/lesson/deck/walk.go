@@ -84,13 +84,26 @@ func (w *Walk) NextLine() {
 	for w.call < last && !w.inWait() {
 		w.Forward()
 	}
+	if !w.inCall() && w.continues(w.call+1) {
+		w.Forward()
+	}
 }
 
 // PreviousLine goes back to the end of the line before.
 func (w *Walk) PreviousLine() {
-	if first, _ := w.repeats(); first != beforeStart {
-		w.call, w.waiting, w.partway = first-1, false, 0
+	first, _ := w.repeats()
+	if first == beforeStart {
+		return
 	}
+	if w.continues(first) {
+		first--
+	}
+	w.call, w.waiting, w.partway = first-1, false, 0
+}
+
+// continues reports a call whose step is the second half of a line.
+func (w *Walk) continues(call int32) bool {
+	return int(call) < len(w.calls()) && w.run().Breakdown.Step(w.calls()[call].Step).Continues
 }
 
 // repeats is the stretch of like calls, by one step in one iteration, around the current one.
