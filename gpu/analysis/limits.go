@@ -5,6 +5,7 @@ import (
 
 	"syncscope/gpu/timeline"
 	"syncscope/gpu/units"
+	"syncscope/gpu/workload"
 	"syncscope/internal/replay"
 )
 
@@ -109,8 +110,22 @@ func hostBound(e *evidence) *draft {
 	}
 	found.Text = sentence("The GPU stood idle for %s (%s) while %s and gave it nothing to do.%s",
 		e.cost(work.Idle), e.share(work.Idle), e.running(work), e.innerPart(work))
+	if e.touchesManaged(work.Step) {
+		found.Text += " That is the first touch of new managed memory, whose pages are mapped one by one. " +
+			"It is paid once for each allocation."
+	}
 	found.options = []option{{edits: []replay.Edit{{Kind: replay.Host, Place: work.Place}}}}
 	return found
+}
+
+// touchesManaged reports a workload's read or write of a managed buffer. Mapping pages is all of its host work.
+func (e *evidence) touchesManaged(step int32) bool {
+	w := e.analysis.workload
+	if w == nil || step < 0 || int(step) >= len(w.Steps) {
+		return false
+	}
+	s := w.Steps[step]
+	return (s.Op == workload.Read || s.Op == workload.Write) && w.MemoryOf(s) == workload.Managed
 }
 
 func (e *evidence) allocationLeads() bool {

@@ -71,3 +71,14 @@ func TestASavedResultKeepsItsRaceAndWhatTheGPUSaw(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFirstTouchOfManagedMemoryIsNamed(t *testing.T) {
+	const alloc = `op = "alloc", buffer = "m", size = "256 MiB", memory = "managed"`
+	for work, named := range map[string]bool{`op = "write", buffer = "m"`: true, `op = "host", time = "1 s"`: false} {
+		b := example{"", alloc, work, model}.breakdown(t)
+		at := find(b, analysis.HostLimit)
+		if at < 0 || strings.Contains(b.Findings[at].Text, "first touch of new managed memory") != named {
+			t.Errorf("%s: %+v", work, b.Findings)
+		}
+	}
+}

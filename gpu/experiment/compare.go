@@ -76,7 +76,7 @@ const (
 	Same       Outcome = "same"
 	WaitMoved  Outcome = "wait-moved"
 	CannotTell Outcome = "cannot-tell"
-	// WrongResult says that the run that would have won has a race.
+	// WrongResult says that the run that would have won has a race, or lanes that change its result.
 	WrongResult Outcome = "wrong-result"
 )
 
@@ -209,29 +209,4 @@ func bytesMoved(r *result.Result) (bytes int64) {
 		bytes += step.Bytes
 	}
 	return bytes
-}
-
-// noteCorrectness puts a race before any change in time, and lets no run that has one win.
-func (c *Comparison) noteCorrectness() {
-	_, was := c.Before.Breakdown.Wrong()
-	_, is := c.After.Breakdown.Wrong()
-	timing := c.Headline + " " + c.Detail
-	from, to := units.Duration(c.Total.Before), units.Duration(c.Total.After)
-	switch {
-	case is && c.Outcome == Faster:
-		c.Outcome = WrongResult
-		timing = fmt.Sprintf("It takes %s instead of %s, but a run with a race does not count as faster.", to, from)
-	case was && c.Outcome == Slower:
-		c.Outcome = WrongResult
-		timing = fmt.Sprintf("It takes %s instead of %s, but the quicker run has a race, so its time does not count.",
-			to, from)
-	}
-	switch {
-	case was && is:
-		c.Headline, c.Detail = "The data can still be wrong.", timing
-	case was:
-		c.Headline, c.Detail = "The data is now right.", timing
-	case is:
-		c.Headline, c.Detail = "The data can now be wrong.", timing
-	}
 }

@@ -11,6 +11,7 @@ import (
 	"syncscope/gpu/result"
 	"syncscope/gpu/timeline"
 	"syncscope/gpu/workload"
+	"syncscope/internal/dataflow"
 	"syncscope/internal/prose"
 )
 
@@ -67,11 +68,19 @@ func (v Variation) Workloads(w workload.Workload) ([]workload.Workload, error) {
 		if err := set(v.Field, value); err != nil {
 			return nil, w.Refuse(v.Step, v.Field, err.Error())
 		} else if _, err := program.Expand(all[i]); err != nil {
-			return nil, fmt.Errorf("with %s = %s: %w", v.Field, value, err)
+			return nil, fmt.Errorf("with %s = %s: %w", v.Field, shown(value), err)
+		}
+		if buffer := dataflow.Split(all[0], all[i].Lanes); buffer != "" {
+			return nil, fmt.Errorf("%d and %d lanes do not compute the same: %s. "+
+				"If one shared stream has all its uses, leave it out of reads and writes",
+				all[0].Lanes, all[i].Lanes, dataflow.Carries(buffer))
 		}
 	}
 	return all, nil
 }
+
+// shown names a value. A blank one gives a field its default, such as no high-priority stream.
+func shown(value string) string { return cmp.Or(strings.TrimSpace(value), "(blank)") }
 
 // Run checks every value, then runs them in order.
 func (v Variation) Run(ctx context.Context, w workload.Workload, run RunFunc) (*Sweep, error) {
@@ -87,10 +96,10 @@ func (v Variation) Run(ctx context.Context, w workload.Workload, run RunFunc) (*
 	for i, varied := range workloads {
 		r, err := run(ctx, varied)
 		if err != nil {
-			return nil, fmt.Errorf("with %s = %s: %w", v.Field, v.Values[i], err)
+			return nil, fmt.Errorf("with %s = %s: %w", v.Field, shown(v.Values[i]), err)
 		}
 		flips := i > 0 && r.Breakdown.Verdict != sweep.Points[i-1].Result.Breakdown.Verdict
-		sweep.Points = append(sweep.Points, SweepPoint{Value: strings.TrimSpace(v.Values[i]), Result: r, Flips: flips})
+		sweep.Points = append(sweep.Points, SweepPoint{Value: shown(v.Values[i]), Result: r, Flips: flips})
 		rows += len(r.Timeline.Calls) + len(r.Timeline.Activities)
 		if rows > mostRowsKept {
 			sweep.trim()

@@ -18,6 +18,7 @@ import (
 	"syncscope/gpu/units"
 	"syncscope/gpu/worker"
 	"syncscope/gpu/workload"
+	"syncscope/internal/dataflow"
 )
 
 // Progress is how far a job has got.
@@ -48,6 +49,9 @@ func resultOf(w workload.Workload, t *timeline.Timeline, simulatedOn *profile.Pr
 	r := result.OfRun(w, t, simulatedOn)
 	r.Title = cmp.Or(w.Name, "Untitled workload")
 	r.Warnings = w.Warnings()
+	if buffer := dataflow.Split(w, 1); buffer != "" {
+		r.Warnings = append(r.Warnings, "One lane would compute something else: "+dataflow.Carries(buffer)+".")
+	}
 	return r
 }
 

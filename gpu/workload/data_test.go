@@ -33,6 +33,7 @@ func TestACloneSharesNoList(t *testing.T) {
 func TestMistakesWithDeviceData(t *testing.T) {
 	const (
 		managed = `step = [{op = "alloc", buffer = "m", size = 8, memory = "managed"}, `
+		small   = `step = [{op = "alloc", buffer = "x", size = 8}, {op = "alloc", buffer = "y", size = 4}, `
 		record  = "syncscope record"
 	)
 	for _, c := range [][2]string{
@@ -48,6 +49,17 @@ func TestMistakesWithDeviceData(t *testing.T) {
 		{managed + `{op = "prefetch", buffer = "m", to = "disk"}]`, `to: "disk" is not one of gpu, cpu`},
 		{managed + `{op = "prefetch", buffer = "m", to = "cuda:1"}]`, "to: not modelled: a workload has one GPU"},
 		{`step = [{op = "prefetch", buffer = "x"}]`, `buffer: no step allocates "x" with memory = "managed"`},
+		{small + `{op = "upload", size = 9, writes = ["x"]}]`, `size: is larger than the 8 B allocated for "x", by 1 B`},
+		{small + `{op = "download", size = 13, reads = ["x", "y"]}]`, `the 12 B allocated for "x" and "y", by 1 B`},
+		{small + `{op = "copy", size = 8, reads = ["x"], writes = ["y"]}]`, `the 4 B allocated for "y"`},
+		{small + `{op = "copy", size = 8, reads = ["y"], writes = ["x"]}]`, `the 4 B allocated for "y"`},
+		{small + `{op = "upload", size = 4, buffer = "x"}]`, "needs a host buffer: list it in writes"},
+		{`step = [{op = "copy", size = 4, writes = ["x"]}, {op = "read", buffer = "x"}]`, `"x" is device memory`},
+		{`step = [{op = "upload", size = 4, memory = "Managed"}]`, "memory: managed memory is not copied"},
+		{`step = [{op = "copy", size = 4, read = ["x"]}]`, "read: unknown key: copy takes"},
+		{`step = [{op = "copy", size = 4, priority = -1}]`, "list that in high_priority_streams"},
+		{`priorities = {a = 1}`, "list that in high_priority_streams"},
+		{`step = [{op = "all_gather"}]`, record},
 		{`step = [{op = "poll"}]`, "event: is missing"},
 		{`step = [{op = "poll", event = "e"}]`, "no step records"},
 		{"high_priority_streams = ['Default']\nstep = [{op = 'sync'}]", "priority cannot be changed"},
@@ -71,5 +83,23 @@ func TestBuffersThatDifferOnlyInCaseGetAWarning(t *testing.T) {
 	w := mustParse(t, `step = [{op = "copy", size = 4, writes = ["x"]}, {op = "copy", size = 4, reads = ["X"], writes = ["X"]}]`)
 	if got := w.Warnings(); len(got) != 1 || !strings.Contains(got[0], `"x" and "X" are two buffers`) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestACopyFitsItsBuffersTogetherOrOneOfAnySize(t *testing.T) {
+	mustParse(t, `step = [{op = "alloc", buffer = "x", size = 8}, {op = "alloc", buffer = "y", size = 4},
+		{op = "upload", size = 12, writes = ["x", "y"]}, {op = "download", size = 99, reads = ["x", "named"]}]`)
+}
+
+func TestATransferThatListsItsBufferTheWrongWayGetsAWarning(t *testing.T) {
+	for step, want := range map[string]string{
+		`op = "upload", reads = ["x"]`:    `lists "x" in reads, but an upload writes its buffer`,
+		`op = "download", writes = ["x"]`: `lists "x" in writes, but a download reads its buffer`,
+		`op = "upload", writes = ["x"]`:   "",
+	} {
+		got := strings.Join(mustParse(t, "step = [{size = 4, "+step+"}]").Warnings(), " ")
+		if !strings.Contains(got, want) || (want == "") != (got == "") {
+			t.Errorf("%s: %q", step, got)
+		}
 	}
 }

@@ -93,13 +93,24 @@ func Fields() []Field {
 // Set fills a field from typed text. Blank text restores the default; on an
 // error the step is unchanged.
 func (s *Step) Set(field Field, text string) error {
-	if slices.Contains(Fields(), field) && field != FieldName {
-		return errors.New("is a key of the whole workload: move it above the first [[step]]")
+	if err := s.Op.refuseKey(field); err != nil {
+		return err
 	}
-	if !slices.Contains(s.Op.Fields(), field) {
-		return cmp.Or(notModelled(string(field)), fmt.Errorf("unknown key: %s takes %s", s.Op, list(s.Op.Fields())))
+	if field == FieldMemory && s.Op != Alloc && Memory(fold(text)) == Managed {
+		return errors.New("managed memory is not copied: give it an alloc step, and list it in a kernel's reads or writes")
 	}
 	return s.binding(field).set(strings.TrimSpace(text))
+}
+
+// refuseKey is nil for a field that the op takes.
+func (op Op) refuseKey(field Field) error {
+	switch {
+	case slices.Contains(op.Fields(), field):
+		return nil
+	case slices.Contains(Fields(), field) && field != FieldName:
+		return errors.New("is a key of the whole workload: move it above the first [[step]]")
+	}
+	return cmp.Or(explainKey(string(field)), fmt.Errorf("unknown key: %s takes %s", op, list(op.Fields())))
 }
 
 // Text is a field's value as Set reads it; blank where it has its default.
@@ -109,7 +120,7 @@ func (s Step) Text(field Field) string { return s.binding(field).get() }
 func (w *Workload) Set(field Field, text string) error {
 	if !slices.Contains(Fields(), field) {
 		unknown := fmt.Errorf("unknown key: a workload takes %s, and [[step]] tables", list(Fields()))
-		return cmp.Or(notModelled(string(field)), unknown)
+		return cmp.Or(explainKey(string(field)), unknown)
 	}
 	return w.binding(field).set(strings.TrimSpace(text))
 }

@@ -46,7 +46,6 @@ func (t *typed) UnmarshalTOML(value []byte) error {
 func (t typed) give(field Field, set func(Field, string) error) error {
 	takesList := field == FieldReads || field == FieldWrites
 	switch {
-	case notModelled(string(field)) != nil:
 	case takesList && t.isOdd:
 		return errors.New(`takes a list of names in quotes, as in ["a", "b"]`)
 	case t.isList && !takesList && !slices.Contains(streamLists, field):
@@ -118,7 +117,7 @@ func (d Document) Workload() (Workload, error) {
 		}
 		for _, field := range slices.Sorted(maps.Keys(table)) {
 			if field != FieldOp && field != FieldLabel {
-				note(i, field, table[field].give(field, step.Set))
+				note(i, field, cmp.Or(step.Op.refuseKey(field), table[field].give(field, step.Set)))
 			}
 		}
 	}
@@ -146,8 +145,8 @@ func foldKeys(table map[Field]typed) (folded map[Field]typed, repeated Field) {
 func Parse(data []byte) (Workload, error) {
 	var document Document
 	if err := tomlfile.Decode(data, Format, &document); err != nil {
-		if unknown, ok := errors.AsType[*tomlfile.UnknownKeyError](err); ok && notModelled(unknown.Key) != nil {
-			err = fmt.Errorf("line %d, %s: %w", unknown.Line, unknown.Key, notModelled(unknown.Key))
+		if unknown, ok := errors.AsType[*tomlfile.UnknownKeyError](err); ok && explainKey(unknown.Key) != nil {
+			err = fmt.Errorf("line %d, %s: %w", unknown.Line, unknown.Key, explainKey(unknown.Key))
 		}
 		return Workload{}, err
 	}

@@ -14,7 +14,8 @@ var unmodelled = map[string][]string{
 		"num-worker", "spawn-thread", "per-thread-default-stream"},
 	severalGPUs: {"gpu", "device", "device-id", "num-gpu", "n-gpu", "ngpu", "multi-gpu", "gpu-id",
 		"num-device", "set-device", "peer", "peer-copy", "nccl",
-		"allreduce", "all-reduce"},
+		"from-device", "to-device", "src-device", "dst-device", "p2p", "nvlink",
+		"allreduce", "all-reduce", "allgather", "all-gather", "reduce-scatter", "all-to-all", "broadcast"},
 	"one process": {"process", "processe", "num-processe", "second-process", "fork", "rank", "world-size",
 		"nproc", "mps", "ipc"},
 }
@@ -28,6 +29,15 @@ func notModelled(word string) error {
 		}
 	}
 	return nil
+}
+
+// explainKey is the error for an unknown key whose purpose is plain, and nil for any other.
+func explainKey(key string) error {
+	if slices.Contains([]string{"priority", "priorities", "stream-priority", "high-priority"}, fold(key)) {
+		return fmt.Errorf("a priority belongs to a stream: list that in %s, above the first [[step]]",
+			FieldHighPriorityStreams)
+	}
+	return notModelled(key)
 }
 
 func refuseFeature(only string) error {

@@ -3,10 +3,13 @@ package workload
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"syncscope/gpu/units"
+	"syncscope/internal/prose"
+	"syncscope/internal/room"
 )
 
 // Limits, far above real use. A workload beyond one is refused before any work.
@@ -38,7 +41,7 @@ const (
 // Validate returns Problems if w cannot run. The order of allocs and frees is
 // checked when w is expanded into a program.
 func (w Workload) Validate() error {
-	v := validation{w: w, recorded: map[string]bool{}, memory: map[string]Memory{}, allocated: map[string]int64{}}
+	v := validation{w: w, recorded: map[string]bool{}, memory: map[string]Memory{}, allocated: room.Sizes{}}
 	v.listed = map[string]bool{}
 	v.checkSettings()
 	if len(v.problems) > 0 {
@@ -50,6 +53,7 @@ func (w Workload) Validate() error {
 		v.checkValues(step)
 		v.checkNames(step)
 		v.checkDeviceBuffers(step)
+		v.checkRoom(step)
 	}
 	if len(v.problems) == 0 {
 		v.checkTotals()
@@ -64,7 +68,7 @@ type validation struct {
 	recorded  map[string]bool
 	listed    map[string]bool   // in reads and writes so far
 	memory    map[string]Memory // of every buffer that is allocated or copied
-	allocated map[string]int64  // the smallest allocation of each buffer
+	allocated room.Sizes
 }
 
 func (v *validation) require(ok bool, field Field, message string) {
@@ -98,8 +102,8 @@ func (v *validation) collectNames() {
 		if v.memory[step.Buffer] == "" {
 			v.memory[step.Buffer] = v.w.MemoryOf(Step{Buffer: step.Buffer})
 		}
-		if size, seen := v.allocated[step.Buffer]; step.Op == Alloc && (!seen || step.Size.Bytes < size) {
-			v.allocated[step.Buffer] = step.Size.Bytes
+		if step.Op == Alloc {
+			v.allocated.Allocate(step.Buffer, step.Size.Bytes)
 		}
 	}
 }
@@ -155,16 +159,17 @@ func (v *validation) checkNames(s Step) {
 		return
 	}
 	memory := v.memory[s.Buffer]
-	size, allocated := v.allocated[s.Buffer]
+	_, allocated := v.allocated[s.Buffer]
 	switch {
 	case s.Op == Free:
 		v.require(allocated, FieldBuffer, fmt.Sprintf("no step allocates the buffer %q", s.Buffer))
 	case s.Op == Prefetch:
 		v.require(memory == Managed, FieldBuffer, fmt.Sprintf("no step allocates %q with memory = \"managed\"", s.Buffer))
+	case memory == "" && slices.ContainsFunc(v.w.Steps, func(other Step) bool { return other.lists(s.Buffer) }),
+		s.Op != Alloc && memory == Device:
+		v.require(false, FieldBuffer, needsHostBuffer(s))
 	case memory == "":
 		v.require(false, FieldBuffer, fmt.Sprintf("no upload, download or alloc names the buffer %q", s.Buffer))
-	case s.Op != Alloc && memory == Device:
-		v.require(false, FieldBuffer, fmt.Sprintf("%q is device memory, and %s needs a host buffer", s.Buffer, s.Op))
 	case s.Op.CrossesLink() && memory == Managed:
 		v.require(false, FieldBuffer, managedNeedsNoCopy(s.Buffer))
 	case s.Op == Alloc || s.Memory != "":
@@ -174,9 +179,51 @@ func (v *validation) checkNames(s Step) {
 		v.require(memory == Device, FieldStream,
 			fmt.Sprintf("only device memory is stream-ordered, and %q is %s", s.Buffer, memory))
 	}
-	if allocated && size > 0 && s.Op.CrossesLink() {
-		v.require(s.Size.Bytes <= size, FieldSize, fmt.Sprintf("is larger than the %s allocated for %q", units.Bytes(size), s.Buffer))
+}
+
+// checkRoom refuses a copy that is larger than what it reads from or writes to. A list of buffers counts as one.
+func (v *validation) checkRoom(s Step) {
+	var ends [][]string
+	switch s.Op {
+	case Upload:
+		ends = [][]string{{s.Buffer}, s.Writes}
+	case Download:
+		ends = [][]string{{s.Buffer}, s.Reads}
+	case Copy:
+		ends = [][]string{s.Reads, s.Writes}
+	default:
 	}
+	for _, buffers := range ends {
+		if lack := v.allocated.Lack(buffers, s.Size.Bytes); lack > 0 {
+			v.require(false, FieldSize, fmt.Sprintf("is larger than the %s allocated for %s, by %s",
+				units.Bytes(v.allocated.Of(buffers)), quotedList(buffers), units.Bytes(lack)))
+			return
+		}
+	}
+}
+
+func quotedList(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = strconv.Quote(name)
+	}
+	return prose.List(quoted)
+}
+
+func (s Step) lists(buffer string) bool {
+	return slices.Contains(s.Reads, buffer) || slices.Contains(s.Writes, buffer)
+}
+
+func needsHostBuffer(s Step) string {
+	advice := "copy it to or from one"
+	switch s.Op {
+	case Upload:
+		advice = "list it in writes"
+	case Download:
+		advice = "list it in reads"
+	default:
+	}
+	return fmt.Sprintf("%q is device memory, and %s needs a host buffer: %s", s.Buffer, s.Op, advice)
 }
 
 func managedNeedsNoCopy(buffer string) string {

@@ -39,7 +39,22 @@ func (w Workload) Warnings() (warnings []string) {
 			}
 		}
 	}
-	return append(warnings, w.lookalikeBuffers()...)
+	return slices.Concat(warnings, w.lookalikeBuffers(), w.reversedCopies())
+}
+
+// reversedCopies warns of a list that is meant as the host's side of a transfer, which would hide a race.
+func (w Workload) reversedCopies() (warnings []string) {
+	const text = "The step %q lists %s in %s, but %s its buffer on the GPU. Put that in %s, or races are misjudged."
+	for _, s := range w.Steps {
+		if s.Op == Upload && len(s.Reads) > 0 && len(s.Writes) == 0 {
+			warnings = append(warnings,
+				fmt.Sprintf(text, s.Title(), quotedList(s.Reads), FieldReads, "an upload writes", FieldWrites))
+		} else if s.Op == Download && len(s.Writes) > 0 && len(s.Reads) == 0 {
+			warnings = append(warnings,
+				fmt.Sprintf(text, s.Title(), quotedList(s.Writes), FieldWrites, "a download reads", FieldReads))
+		}
+	}
+	return warnings[:min(len(warnings), 1)] // once is enough
 }
 
 // lookalikeBuffers warns of a slip that would hide a race.

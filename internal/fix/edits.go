@@ -6,6 +6,7 @@ import (
 	"syncscope/gpu/units"
 	"syncscope/gpu/workload"
 	"syncscope/internal/account"
+	"syncscope/internal/room"
 )
 
 // insertSync syncs a stream, or the whole device if none is named.
@@ -45,12 +46,19 @@ func addSync(w *workload.Workload, step int) {
 	}
 }
 
-// growAllocs makes room for copies that a fix has made larger.
+// growAllocs makes room for copies that a fix has made larger, on the host and on the device.
 func growAllocs(w *workload.Workload) {
-	needs := map[string]int64{}
+	needs, sizes := map[string]int64{}, room.Sizes{}
 	for _, step := range w.Steps {
-		if step.Op.CrossesLink() {
-			needs[step.Buffer] = max(needs[step.Buffer], step.Size.Bytes)
+		if step.Op == workload.Alloc {
+			sizes.Allocate(step.Buffer, step.Size.Bytes)
+		}
+	}
+	for _, step := range w.Steps {
+		for _, buffers := range [][]string{{step.Buffer}, step.Reads, step.Writes} {
+			if lack := sizes.Lack(buffers, step.Size.Bytes); lack > 0 && step.Op.Copies() {
+				needs[buffers[0]] = max(needs[buffers[0]], sizes[buffers[0]]+lack)
+			}
 		}
 	}
 	for i, step := range w.Steps {
@@ -141,7 +149,7 @@ func batchCopies(w *workload.Workload, _ []int) {
 		if small && step.Repeats() > 1 {
 			step.Size, step.Count = units.Size{Bytes: step.Size.Bytes * int64(step.Repeats())}, 0
 		}
-		if last := len(batched) - 1; small && open && sameRoute(batched[last], step) {
+		if last := len(batched) - 1; small && open && joins(batched[last], step) {
 			batched[last].Size = units.Size{Bytes: batched[last].Size.Bytes + step.Size.Bytes}
 			batched[last].Reads = union(batched[last].Reads, step.Reads)
 			batched[last].Writes = union(batched[last].Writes, step.Writes)
@@ -162,6 +170,12 @@ func union(names, more []string) []string {
 	return names
 }
 
+// joins reports whether a copy can become part of the one before it: not if it passes on that one's data.
+func joins(batch, next workload.Step) bool {
+	filled := func(name string) bool { return slices.Contains(batch.Writes, name) }
+	return sameRoute(batch, next) && !slices.ContainsFunc(next.Reads, filled)
+}
+
 func sameRoute(a, b workload.Step) bool {
 	return a.Op == b.Op && a.Memory == b.Memory && a.StreamName() == b.StreamName() && a.Buffer == b.Buffer &&
 		a.Period() == b.Period() && a.Async == b.Async && a.Untimed == b.Untimed
@@ -176,9 +190,15 @@ func readLess(w *workload.Workload, step int) {
 	for gathered > 0 && reads%gathered != 0 {
 		gathered++
 	}
-	if gathered > 1 {
-		s.Every, s.Size = s.Period()*gathered, units.Size{Bytes: s.Size.Bytes * int64(gathered)}
+	if gathered < 2 {
+		return
 	}
+	for i, other := range w.Steps {
+		if other.Op == workload.Read && other.Buffer == s.Buffer && other.Period() == s.Period() {
+			w.Steps[i].Every = s.Period() * gathered
+		}
+	}
+	s.Every, s.Size = s.Period()*gathered, units.Size{Bytes: s.Size.Bytes * int64(gathered)}
 	growAllocs(w)
 }
 
@@ -229,6 +249,7 @@ func halveWork(w *workload.Workload, _ []int) {
 			step.Size = halved(step.Size, step.Kind == workload.Matmul)
 		}
 	}
+	growAllocs(w) // the smallest copies stay as they are
 }
 
 func halved(size units.Size, keepShape bool) units.Size {

@@ -8,6 +8,7 @@ import (
 
 	"syncscope/gpu/program"
 	"syncscope/gpu/workload"
+	"syncscope/internal/dataflow"
 )
 
 // Fix names a change to a workload.
@@ -104,9 +105,12 @@ func Apply(w workload.Workload, fix Fix, at []int32) (*program.Program, error) {
 	if changed.Equal(w) {
 		return nil, fmt.Errorf("%q would change nothing in this workload", c.label)
 	}
-	if buffer := carriedBuffer(w); buffer != "" && changed.Lanes != w.Lanes {
-		return nil, fmt.Errorf("%q does not fit this workload: %q carries data from one iteration to a later one, "+
-			"and each lane would get a copy of its own", c.label, buffer)
+	if buffer := dataflow.Split(w, changed.Lanes); buffer != "" {
+		return nil, fmt.Errorf("%q does not fit this workload: %s", c.label, dataflow.Carries(buffer))
+	}
+	if buffer := dataflow.Altered(w, changed); buffer != "" {
+		return nil, fmt.Errorf("%q does not fit this workload: a step that uses %q would get another iteration's data",
+			c.label, buffer)
 	}
 	fixed, err := keepCorrect(changed, w)
 	if err != nil {

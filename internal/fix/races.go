@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -48,37 +47,6 @@ func keepCorrect(changed, original workload.Workload) (*program.Program, error) 
 		addWaits(&changed, after, races, round)
 	}
 	return nil, errors.New("it would leave a buffer in use by two steps at once")
-}
-
-// carriedBuffer is a device buffer that an iteration reads as an earlier one left it, such as weights, or empty.
-func carriedBuffer(w workload.Workload) string {
-	if w.Iterations <= w.Lanes {
-		return ""
-	}
-	written := map[string]bool{}
-	for _, step := range w.Steps {
-		for _, name := range step.Writes {
-			written[name] = true
-		}
-	}
-	renewed := map[string]int{} // the period of the most frequent step so far that fills each
-	renew := func(name string, step workload.Step) {
-		renewed[name] = min(cmp.Or(renewed[name], step.Period()), step.Period())
-	}
-	for _, step := range w.Steps {
-		for _, name := range step.Reads {
-			if period := renewed[name]; written[name] && (period == 0 || step.Period()%period != 0) {
-				return name
-			}
-		}
-		for _, name := range step.Writes {
-			renew(name, step)
-		}
-		if step.Op == workload.Alloc {
-			renew(step.Buffer, step)
-		}
-	}
-	return ""
 }
 
 func addSyncs(w *workload.Workload, p *program.Program, hazards []order.Hazard) {

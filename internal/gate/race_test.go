@@ -22,3 +22,15 @@ func TestARunThatGainsARaceMissesTheGate(t *testing.T) {
 		t.Errorf("a race that both have: %+v", got)
 	}
 }
+
+func TestLanesThatSplitDataMissTheGate(t *testing.T) {
+	const update = `op = "kernel", time = "1 ms", reads = ["w"], writes = ["w"]`
+	one := workloadtest.Simulate(t, workloadtest.Parse(t, "iterations = 4", update))
+	two := workloadtest.Simulate(t, workloadtest.Parse(t, "iterations = 4\nlanes = 2", update))
+	if got := gate.MaxSlowdown(experiment.Compare(one, two), 0.05); got.Status != gate.Missed {
+		t.Errorf("more lanes: %+v", got)
+	}
+	if got := gate.MaxSlowdown(experiment.Compare(two, one), 0.05); got.Status != gate.Passed {
+		t.Errorf("fewer lanes: %+v", got)
+	}
+}

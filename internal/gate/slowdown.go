@@ -8,10 +8,11 @@ import (
 	"syncscope/gpu/experiment"
 	"syncscope/gpu/units"
 	"syncscope/internal/bystep"
+	"syncscope/internal/dataflow"
 )
 
 // MaxSlowdown is missed when the second is slower by more than the limit, and by more than the noise.
-// A run that gains a race misses it too, however fast.
+// A run that gains a race, or lanes that split its data, misses it too, however fast.
 func MaxSlowdown(c experiment.Comparison, limit Limit) Result {
 	subject, shift := measure(c)
 	change := experiment.Change{Before: shift.Before, After: shift.After}
@@ -23,7 +24,11 @@ func MaxSlowdown(c experiment.Comparison, limit Limit) Result {
 	r.Reason = fmt.Sprintf("%s went from %s to %s (%s), ", subject, units.Duration(shift.Before), units.Duration(shift.After), change.Amount())
 	_, wasWrong := c.Before.Breakdown.Wrong()
 	_, isWrong := c.After.Breakdown.Wrong()
+	split := dataflow.SplitBetween(c.Before.Workload, c.After.Workload)
 	switch {
+	case split != "" && c.After.Workload.Lanes > c.Before.Workload.Lanes:
+		r.Status = Missed
+		r.Reason += "but more lanes change the result: " + dataflow.Carries(split) + "."
 	case isWrong && !wasWrong:
 		r.Status = Missed
 		r.Reason += "but the second run has a race, so its time does not count."

@@ -143,9 +143,6 @@ var attempts = map[string][]attempt{
 		wrong("no counting", "never runs", drop(3), drop(1)),
 	},
 	"fix-the-race": {
-		wrong("a buffer too small for its upload", "needs 48 MiB on the GPU",
-			insert(0, workload.Alloc, "buffer", "x", "size", "1 B", "stream", "copy"),
-			insert(5, workload.Free, "buffer", "x", "stream", "compute")),
 		right("the CPU waits for the lane", insert(4, record, "event", "e", "stream", "compute"),
 			insert(0, block, "event", "e")),
 		right("a stream for each lane", set(whole, "shared_streams", ""), set(0, "stream", "compute"), drop(1), drop(1)),
@@ -313,5 +310,14 @@ func TestListingOneMoreResultDoesNoHarm(t *testing.T) {
 	e, _ := ByID("fix-the-race")
 	if problems := e.Check(edited(t, e.Solution, set(4, "writes", "y"))).Problems(); len(problems) > 0 {
 		t.Error(problems)
+	}
+}
+
+func TestABufferTooSmallForItsUploadIsToldOf(t *testing.T) {
+	e, _ := ByID("fix-the-race")
+	answer := e.Starter.Clone()
+	insert(0, workload.Alloc, "buffer", "x", "size", "1 B")(t, &answer)
+	if told := strings.Join(e.Check(answer).Problems(), "\n"); !strings.Contains(told, `the 1 B allocated for "x"`) {
+		t.Errorf("it is told %q", told)
 	}
 }

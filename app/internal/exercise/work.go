@@ -61,7 +61,7 @@ type inventory struct {
 }
 
 func takeInventory(w workload.Workload) inventory {
-	sizes, managed := allocationsOf(w), allocations{}
+	sizes, managed := allocationsOf(w), map[string]int64{}
 	for _, s := range w.Steps {
 		if s.Op == workload.Alloc && s.Memory == workload.Managed {
 			managed[s.Buffer] = sizes[s.Buffer]

@@ -1,6 +1,7 @@
 package workloadtest
 
 import (
+	"slices"
 	"time"
 
 	"pgregory.net/rapid"
@@ -42,6 +43,9 @@ func WithData(t *rapid.T) workload.Workload {
 	for range rapid.IntRange(3, 9).Draw(t, "steps") {
 		step := stepWithData(t, buffers)
 		recorded[step.Event] = recorded[step.Event] || step.Op == workload.Record
+		if step.Op.Copies() && slices.Contains(step.DeviceBuffers(), "pooled") {
+			step.Size.Bytes = min(step.Size.Bytes, size.Bytes)
+		}
 		w.Steps = append(w.Steps, step)
 	}
 	for _, event := range []string{"e", "f"} {
