@@ -5,6 +5,7 @@ import (
 
 	"syncscope/gpu/timeline"
 	"syncscope/gpu/units"
+	"syncscope/gpu/workload"
 	"syncscope/internal/order"
 	"syncscope/internal/prose"
 )
@@ -40,12 +41,13 @@ func kindOfRace(race order.Race) raceKind {
 		"The buffer can end up with the data of %[1]s, of %[2]s, or of both.", wrongData}
 }
 
-// racer names the step of a use, with its number if its label would not tell it apart.
+// racer names the step of a use, with its number if it has no label that tells it apart.
 func (e *evidence) racer(use timeline.Use) string {
 	t := e.Timeline
 	step := int(t.StepOf(use))
 	namesake := func(other timeline.Step) bool { return other.Label == t.Steps[step].Label }
-	if slices.ContainsFunc(t.Steps[:step], namesake) || slices.ContainsFunc(t.Steps[step+1:], namesake) {
+	isOp := slices.Contains(workload.Ops(), workload.Op(t.Steps[step].Label))
+	if isOp || slices.ContainsFunc(t.Steps[:step], namesake) || slices.ContainsFunc(t.Steps[step+1:], namesake) {
 		return sentence("%s (step %d)", e.label(int32(step)), step+1)
 	}
 	return e.label(int32(step))
@@ -60,7 +62,7 @@ func (e *evidence) placeOf(use timeline.Use) string {
 	case t.Streams[stream].Legacy:
 		return "the default stream"
 	default:
-		return "the stream " + t.Streams[stream].Name
+		return sentence("stream %q", t.Streams[stream].Name)
 	}
 }
 
@@ -93,6 +95,9 @@ func deviceRaces(e *evidence) (found []*draft) {
 			second, race.Second.Access, prose.Code(t.Buffers[race.Second.Buffer]), e.placeOf(race.Second),
 			e.rival(race), race.First.Access, e.placeOf(race.First))
 		text += sentence(kind.outcome, first, second)
+		if w := e.analysis.workload; w != nil && w.Lanes > 1 && len(found) == 0 {
+			text += " Each lane has its own copy of the buffer, numbered in brackets."
+		}
 		if race.Wrong > 0 {
 			text += sentence(" On this GPU %s, in %s of %s.",
 				kind.happened, units.Count(race.Wrong), units.Plural(race.Checked, "check"))

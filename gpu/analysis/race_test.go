@@ -26,21 +26,23 @@ func TestARaceNamesBothStepsAndTheBuffer(t *testing.T) {
 		headline, text string
 	}{
 		{example{"", fill, readsX}, "model(x) can read x before fill has written it.",
-			"model(x) reads x on the default stream, but nothing makes it wait for fill, which writes it on the stream copy."},
+			"model(x) reads x on the default stream, but nothing makes it wait for fill, which writes it on " +
+				`stream "copy".`},
 		{example{"iterations = 3\nlanes = 2", fill, filled, awaitIt, readsX},
 			"fill can overwrite x[0] while model(x) still reads it.",
 			"wait for model(x) of 2 iterations before"},
+		{example{"lanes = 2", fill, readsX}, "model(x) can read x[0] before fill has written it.", "Each lane has its own"},
 		{example{"", unlabelled, unlabelled + `, stream = "s"`},
 			"kernel (step 2) can write x before kernel (step 1) has finished writing it.",
-			"Make the stream s wait for an event that is recorded after kernel (step 1)."},
+			`Make stream "s" wait for an event that is recorded after kernel (step 1).`},
 		{example{"", allocX + `memory = "device"`, readsX, `op = "free", buffer = "x", stream = "s"`},
-			"free can free x while model(x) still uses it.", "overwrite it under model(x)."},
+			"free (step 3) can free x while model(x) still uses it.", "overwrite it under model(x)."},
 		{example{"", allocX + `stream = "s"`, readsX},
-			"model(x) can use x before alloc has allocated it.", "another buffer's"},
+			"model(x) can use x before alloc (step 1) has allocated it.", "another buffer's"},
 		{example{"", allocX + `stream = "s"`, `op = "free", buffer = "x", stream = "t"`},
-			"free can free x before alloc has allocated it.", "if free comes before alloc."},
+			"free (step 2) can free x before alloc (step 1) has allocated it.", "comes before alloc (step 1)."},
 		{example{"", allocX + `memory = "managed"`, readsX, `op = "write", buffer = "x"`},
-			"write can overwrite x while model(x) still reads it.", "Make the CPU wait"},
+			"write (step 3) can overwrite x while model(x) still reads it.", "Make the CPU wait"},
 	} {
 		b := c.example.breakdown(t)
 		f := b.Findings[0]

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"syncscope/gpu/analysis"
+	"syncscope/gpu/program"
 	"syncscope/gpu/timeline"
 )
 
@@ -211,10 +212,17 @@ func (f *Frame) plotBottom() float64 {
 func (f *Frame) Bottom() float64 { return f.plotBottom() + overviewHeight + f.footer }
 
 func streamName(stream timeline.Stream) string {
-	if strings.Contains(strings.ToLower(stream.Name), "stream") {
-		return stream.Name
-	} else if stream.Name == "default" {
-		return "default stream"
+	name := "stream " + stream.Name
+	switch {
+	case stream.Name == program.FaultStream:
+		return "the CPU's page faults"
+	case strings.Contains(strings.ToLower(stream.Name), "stream"):
+		name = stream.Name
+	case stream.Name == "default":
+		name = "default stream"
 	}
-	return "stream " + stream.Name
+	if stream.HighPriority {
+		return name + ", high priority"
+	}
+	return name
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"syncscope/gpu/timeline"
+	"syncscope/gpu/workload/workloadtest"
 )
 
 func TestCollectivesAndMigratedPagesAreNamed(t *testing.T) {
@@ -35,4 +36,14 @@ func TestCollectivesAndMigratedPagesAreNamed(t *testing.T) {
 	if got := lanes.describeActivity(transfer); !strings.HasPrefix(got, "Page migration (download) of") {
 		t.Errorf("the migration is %q", got)
 	}
+}
+
+func TestAPriorityAndTheRowOfPageFaultsAreNamed(t *testing.T) {
+	r := simulate(t, workloadtest.Parse(t, "high_priority_streams = ['s']",
+		`op = "alloc", buffer = "m", size = "1 MiB", memory = "managed"`,
+		`op = "kernel", time = "1 ms", stream = "s", writes = ["m"]`, `op = "sync"`, `op = "read", buffer = "m"`))
+	lanes := NewLanes(r)
+	drawn := layOut(t, lanes.Figure(lanes.View(r.Breakdown, 300)))
+	wantWritten(t, drawn, "stream s, high priority")
+	wantWritten(t, drawn, "the CPU's page faults")
 }
