@@ -49,6 +49,9 @@ func copyBound(e *evidence) *draft {
 	}
 	found := &draft{Finding: Finding{Step: step.Step, Title: "The copy really is the cost", Part: Copy}, cause: copiesSlowly, lesson: HalveWork}
 	found.Text = sentence("Copying takes %s of the run. %s moved %s. ", e.share(e.copyTime()), name(step), e.moved(facts, step.Bytes, copying(step)))
+	if e.OneCopyEngine() && e.copiesBothWays() {
+		found.Text += "This GPU has one copy engine, so uploads and downloads take turns on any number of streams. "
+	}
 	switch {
 	case movesLittle(step):
 		found.Text += "At this size a copy costs the same whatever it holds, so only fewer copies will help."
@@ -62,6 +65,21 @@ func copyBound(e *evidence) *draft {
 		found.Text += "To go faster, move fewer bytes: a smaller dtype, or data that stays on the GPU."
 	}
 	return found
+}
+
+// copiesBothWays reports whether uploads and downloads both take noticeable time.
+func (e *evidence) copiesBothWays() bool {
+	var up, down time.Duration
+	for i := range e.Timeline.Activities {
+		switch activity := &e.Timeline.Activities[i]; activity.Kind {
+		case timeline.Upload:
+			up += activity.Duration()
+		case timeline.Download:
+			down += activity.Duration()
+		default:
+		}
+	}
+	return e.noticeable(min(up, down))
 }
 
 // copyTime is the time in which a transfer ran, or the GPU idled behind a copy call.

@@ -84,3 +84,12 @@ func TestTheFirstTouchOfManagedMemoryIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAPrefetchMovesManagedMemoryItself(t *testing.T) {
+	b := example{"", `op = "alloc", buffer = "m", size = "256 MiB", memory = "managed"`, `op = "prefetch", buffer = "m"`,
+		`op = "prefetch", buffer = "m", to = "cpu"`, sync}.breakdown(t)
+	at := find(b, analysis.CopyLimit)
+	if at < 0 || !strings.Contains(b.Findings[at].Text, "256 MiB of managed memory") {
+		t.Errorf("got %+v", b.Findings)
+	}
+}

@@ -137,6 +137,8 @@ func (e *evidence) moved(f *stepFacts, bytes int64, in time.Duration) string {
 	case f.Direction == timeline.DeviceCopy:
 		text += " within the GPU"
 	case memory == "":
+	case f.Memory == timeline.Managed: // it is that on both sides
+		text += " of managed memory"
 	case f.Direction == timeline.Upload:
 		text += " from " + memory + " memory"
 	default:

@@ -40,6 +40,9 @@ func New(title string, t *timeline.Timeline) *Result {
 
 // OfRun analyses a run of a workload. The profile is the one that it was simulated on, or nil.
 func OfRun(w workload.Workload, t *timeline.Timeline, simulatedOn *profile.Profile) *Result {
+	if simulatedOn != nil && len(t.Facts.Devices) > 0 {
+		t.Facts.Devices[0].OneCopyEngine = simulatedOn.Device.CopyEngines == 1
+	}
 	a := analysis.OfRun(t, &w, simulatedOn)
 	return &Result{Title: w.Name, Workload: &w, Profile: simulatedOn, Timeline: t, Analysis: a, Breakdown: a.Breakdown(a.Whole())}
 }

@@ -92,6 +92,7 @@ func (r *Runner) Measure(ctx context.Context, on Target, w workload.Workload, re
 		r.Close() // so that the next run gets another worker
 		return nil, on.blame(err)
 	}
+	t.Facts.Devices[0].OneCopyEngine = m.Device.CopyEngines == 1
 	measured := resultOf(p.Workload, t, nil)
 	measured.Warnings = slices.Concat(measured.Warnings, m.Device.Warnings(), m.Warnings)
 	if problem := m.Device.NVMLProblem; problem != "" {

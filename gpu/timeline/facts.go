@@ -48,6 +48,8 @@ type Thread struct {
 type Device struct {
 	Number int64  `json:"number"` // as the recording numbers it
 	Name   string `json:"name"`
+
+	OneCopyEngine bool `json:"one_copy_engine,omitempty"` // known to make uploads and downloads take turns
 }
 
 // Frame is a function of the user's, or in a stack, a line of any function.

@@ -85,6 +85,12 @@ func (e *Tally) KernelQueue() KernelQueue {
 	return queue
 }
 
+// OneCopyEngine reports whether uploads and downloads are known to take turns. Only a run, which has one device, says.
+func (x *Index) OneCopyEngine() bool {
+	devices := x.Timeline.Facts.Devices
+	return len(devices) == 1 && devices[0].OneCopyEngine
+}
+
 // QueuedForEngine is how long other transfers ran between a copy's wait and its own transfer.
 func (x *Index) QueuedForEngine(stall Stall) time.Duration {
 	own := x.OwnTransfer(stall.Call)

@@ -81,6 +81,10 @@ func New(index *account.Index, card *profile.Profile) *Recording {
 	if card == nil {
 		card = CardLike(t.Source.Device)
 	}
+	if index.OneCopyEngine() {
+		card = new(*card)
+		card.Device.CopyEngines = 1
+	}
 	g := &Recording{index: index, timeline: t, card: card}
 	g.order = sync.OnceValue(func() *order.Order { return order.New(t) })
 	var beside conc.WaitGroup

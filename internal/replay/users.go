@@ -51,6 +51,9 @@ func (g *Recording) resourceOf(activity *timeline.Activity) hardware.Resource {
 	case timeline.Upload:
 		return hardware.UploadEngine
 	case timeline.Download:
+		if g.index.OneCopyEngine() {
+			return hardware.UploadEngine
+		}
 		return hardware.DownloadEngine
 	case timeline.DeviceCopy:
 		return hardware.DeviceEngine
