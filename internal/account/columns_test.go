@@ -304,7 +304,8 @@ func TestPassesUnderOneWaitKeepTheOrderOfTheirData(t *testing.T) {
 		for _, bytes := range []int64{1e4, 5e6, 2e8} {
 			for _, syncs := range []bool{true, false} {
 				w := workload.New("", transfer(workload.Upload, bytes),
-					workload.Step{Op: workload.Kernel, Count: 5, Time: 5 * ms, Host: ms / 20}, transfer(workload.Download, bytes))
+					workload.Step{Op: workload.Kernel, Count: 5, Time: 5 * ms, Host: ms / 20},
+					transfer(workload.Download, bytes))
 				if w.Iterations = iterations; syncs {
 					w.Steps = append(w.Steps, workload.Step{Op: workload.Sync, Every: iterations})
 				}
@@ -315,7 +316,8 @@ func TestPassesUnderOneWaitKeepTheOrderOfTheirData(t *testing.T) {
 						bar = append(bar, column.GPU)
 					}
 				}
-				if want := []account.Occupation{account.Uploading, account.Computing, account.Downloading}; !slices.Equal(bar, want) {
+				want := []account.Occupation{account.Uploading, account.Computing, account.Downloading}
+				if !slices.Equal(bar, want) {
 					t.Errorf("%d passes of %d bytes, synced %t: the GPU's bar is %v", iterations, bytes, syncs, bar)
 				}
 			}

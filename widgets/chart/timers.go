@@ -69,7 +69,8 @@ func (p Palette) alternate(segments []segment) {
 
 const onlyMarks = "marks when the CPU uses a buffer. How long that takes is not modelled."
 
-// onlyMarksWork reports that all the host work is of steps whose time is not modelled. Its total would be read as their time.
+// onlyMarksWork reports that all the host work is of steps whose time is not modelled.
+// Its total would be read as their time.
 func onlyMarksWork(b *analysis.Breakdown) bool {
 	work := b.CPU.Work
 	for i := range b.Steps {

@@ -16,7 +16,7 @@ import (
 // stopShare is how far into a long stretch a stop inside it lies.
 const stopShare = 0.4
 
-// moment is the instant that the walk stands at: a call's end, partway through its longest wait, or where it was sought.
+// moment is the instant that the walk stands at: a call's end, inside its longest wait, or where it was sought.
 func (w *Walk) moment() chart.Moment {
 	if w.AtStart() {
 		start, _ := w.run().Timeline.Extent()
@@ -149,7 +149,8 @@ func (w *Walk) place() string {
 		return text + " · " + units.Plural(len(w.calls()), "call")
 	}
 	if w.inLoop() {
-		text += fmt.Sprintf(" · iteration %d of %s", w.calls()[w.call].Iteration+1, units.Count(w.run().Workload.Iterations))
+		iterations := units.Count(w.run().Workload.Iterations)
+		text += fmt.Sprintf(" · iteration %d of %s", w.calls()[w.call].Iteration+1, iterations)
 	}
 	start, _ := w.run().Timeline.Extent()
 	return text + " · at " + units.Duration(w.moment().At-start)

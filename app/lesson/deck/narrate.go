@@ -147,7 +147,7 @@ func (w *Walk) markerDeed(call timeline.Call, took string) string {
 	case step.Op == workload.Record && w.lineGoesOn():
 		return "first recorded an event on " + stream + ", behind the work that is queued there."
 	case step.Op == workload.Record:
-		return "recorded an event on " + stream + ", behind any work that is queued there. The CPU went on after " + took + "."
+		return "recorded an event on " + stream + ", behind any work there. The CPU went on after " + took + "."
 	case step.Op != workload.Wait:
 		return "had no pages to move, and returned after " + took + "."
 	}
@@ -173,7 +173,7 @@ func (w *Walk) streamName(stream int32) string {
 func (w *Walk) launchDeed(call timeline.Call, took string) string {
 	faults := func(a timeline.Activity) bool { return a.Call == w.call && a.Memory == timeline.Managed }
 	if slices.ContainsFunc(w.run().Timeline.Activities, faults) {
-		return "needs managed pages that are not on the GPU. Its kernel will start, fault on them, and stall until they arrive."
+		return "needs managed pages that are not on the GPU. Its kernel will fault, and stall until they arrive."
 	}
 	launched := "a kernel"
 	if count := w.issued(); count > 1 {
