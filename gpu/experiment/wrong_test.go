@@ -107,7 +107,8 @@ func TestARaceThatIsNoLongerDeclaredIsNotCalledMended(t *testing.T) {
 }
 
 func TestABlankValueOfASweepHasAName(t *testing.T) {
-	v := experiment.Variation{Step: workload.WholeWorkload, Field: workload.FieldSharedStreams, Values: []string{"", "s"}}
+	v := experiment.Variation{Step: workload.WholeWorkload, Field: workload.FieldSharedStreams}
+	v.Values = []string{"", "s"}
 	s, err := v.Run(t.Context(), training(t, "2", "y"),
 		func(_ context.Context, w workload.Workload) (*result.Result, error) { return simulate(t, w), nil })
 	if err != nil || !strings.Contains(s.Headline, "from (blank) to s") {

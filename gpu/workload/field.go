@@ -97,7 +97,7 @@ func (s *Step) Set(field Field, text string) error {
 		return err
 	}
 	if field == FieldMemory && s.Op != Alloc && Memory(fold(text)) == Managed {
-		return errors.New("managed memory is not copied: give it an alloc step, and list it in a kernel's reads or writes")
+		return errors.New("managed memory is not copied: alloc it, and list it in a kernel's reads or writes")
 	}
 	return s.binding(field).set(strings.TrimSpace(text))
 }
