@@ -18,19 +18,25 @@ from_conda() {
 }
 
 # The last thing to be written, so that a fetch that was cut short starts again.
+# It names this checkout, which may have moved, so it is written each time.
 write_compiler() {
 	printf '#!/usr/bin/env bash\nexec %s "$@"\n' "$(printf '%q ' "$@")" >"$tools/cc"
 	chmod +x "$tools/cc"
 }
 
+conda_gcc=$tools/bin/x86_64-conda-linux-gnu-gcc
+
 fetch_x86_64() {
-	local compiler=$tools/bin/x86_64-conda-linux-gnu-gcc specs
+	local specs
 	from_conda gcc_impl_linux-64=12 sysroot_linux-64=2.17
 	# conda's compiler would have the programs look for libraries in this checkout.
-	specs=$("$compiler" -print-file-name=specs)
+	specs=$("$conda_gcc" -print-file-name=specs)
 	[[ ! -f $specs ]] || sed -i -E 's/%\{!static:-rpath [^}]*\}//' "$specs"
+}
+
+compiler_x86_64() {
 	# gorgonia.org/cu names this machine's own folders, so put the old C library ahead of them.
-	write_compiler "$compiler" -idirafter /usr/include "-L$("$compiler" -print-sysroot)/usr/lib64"
+	write_compiler "$conda_gcc" -idirafter /usr/include "-L$("$conda_gcc" -print-sysroot)/usr/lib64"
 }
 
 # unpack_desktop FOLDER unpacks Debian's X11 and OpenGL for Arm. apt keeps a state of its own, and installs nothing.
@@ -59,10 +65,13 @@ stub_libcuda() {
 }
 
 fetch_arm64() {
-	local glibc=$tools/aarch64-conda-linux-gnu/sysroot desktop=$tools/desktop
 	from_conda sysroot_linux-aarch64=2.17
-	unpack_desktop "$desktop" >&2
+	unpack_desktop "$tools/desktop" >&2
 	stub_libcuda
+}
+
+compiler_arm64() {
+	local glibc=$tools/aarch64-conda-linux-gnu/sysroot desktop=$tools/desktop
 	# Debian's compiler would use its own C library, whatever the sysroot. The desktop's libraries are only linked
 	# against, so what they in turn need is left to the machine that runs the program.
 	write_compiler aarch64-linux-gnu-gcc --sysroot="$glibc" -nostdinc -static-libgcc \
@@ -74,4 +83,5 @@ fetch_arm64() {
 [[ $(uname -sm) == "Linux x86_64" ]] || fail "The packages are built on x86-64 Linux. Elsewhere, use: make install"
 [[ $1 == x86_64 || $1 == arm64 ]] || fail "There is no package for $1: give x86_64 or arm64."
 [[ -x $tools/cc ]] || "fetch_$1"
+"compiler_$1"
 echo "$tools"
