@@ -72,14 +72,18 @@ func (c *recordCommand) request(s *session) (request record.Request, err error) 
 	return request, nil
 }
 
-// mostCallsAnswered bounds the time and the memory that the answer takes once the program has ended.
-const mostCallsAnswered = 300_000
+// callsAnswered bounds the time and the memory that the answer takes once the program has ended.
+// A large job gets more, so that each rank keeps some steps. Only one of them is analysed in full.
+func callsAnswered(recorded *recording.Recording) int {
+	const inAll, ofEachRank = 300_000, 100_000
+	return max(inAll, ofEachRank*len(recorded.Ranks()))
+}
 
 // explainRecording answers on standard error, which leaves the program's output as it is.
 func explainRecording(s *session, recorded *recording.Recording, file string) error {
 	p := terminal.New(s.stderr)
 	s.status.Show("Reading the recording")
-	part := recorded.Middle(mostCallsAnswered)
+	part := recorded.Middle(callsAnswered(recorded))
 	r, job, err := openWhole(s, ranks.Input{Path: file, Recorded: part})
 	s.status.Clear()
 	if err != nil {

@@ -70,8 +70,8 @@ func (r *Recording) Capture(rank int) (*capture.Capture, error) {
 	if r.Launch.Skip > 0 || r.Launch.For > 0 {
 		c.Details = []string{"recorded " + r.Launch.window()}
 	}
-	names := r.newNamer()
-	c.Code = names.code()
+	names := r.names()
+	c.Code = names.code
 	c.Warnings = names.warnings(processes)
 	for i, p := range processes {
 		p = p.withEveryStream()
@@ -326,6 +326,7 @@ func (v *converter) addRanges() {
 }
 
 func (v *converter) addSamples() {
+	v.into.Samples = slices.Grow(v.into.Samples, len(v.samples))
 	for _, s := range v.samples {
 		sample := capture.Sample{At: s.at, Thread: v.thread(s.tid), Stack: v.on(0, s.stack), Asleep: s.asleep}
 		v.into.Samples = append(v.into.Samples, sample)

@@ -6,6 +6,8 @@ import (
 	"hash/adler32"
 	"slices"
 	"time"
+
+	"syncscope/gpu/timeline"
 )
 
 // WithChecksums returns a copy of a file in which each chunk that fits passes its check.
@@ -119,6 +121,17 @@ func SampleJob(steps ...int) []byte {
 		file = append(file, chunkOf(uint32(tid), w.content)...)
 	}
 	return file
+}
+
+// MakeJob repeats the first process as every rank of a job.
+func (r *Recording) MakeJob(ranks int) {
+	first := *r.working()[0]
+	r.processes = nil
+	for number := range ranks {
+		p := first
+		p.rank = &timeline.Rank{Number: number, Of: ranks}
+		r.processes = append(r.processes, &p)
+	}
 }
 
 // Shorten leaves out the last part of the run of the first process.

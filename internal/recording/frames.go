@@ -19,18 +19,24 @@ type frame struct {
 	owner owner
 }
 
-// namer turns a recording's frames into a timeline's.
+// namer turns a recording's frames into a timeline's. It meets every file as it is made, and so never changes later.
 type namer struct {
 	*Recording
 	owners
 	files   map[string]namedFile // by path
 	paths   map[string]string    // of the user's files, by name
 	closest owner                // of any frame: that code counts as the user's
+
+	code         []timeline.SourceLine
+	changedNames []string
+	noDebugInfo  bool // the user has code, and no code but a framework's has lines
 }
 
 type namedFile struct {
 	name  string
 	owner owner
+
+	launcher, systemModule bool
 }
 
 func (r *Recording) newNamer() *namer {
@@ -43,7 +49,16 @@ func (r *Recording) newNamer() *namer {
 		}
 	}
 	n.closest = installed
-	n.eachFrame(func(f frame) { n.closest = max(n.closest, f.owner) })
+	lines := false
+	n.eachFrame(func(f frame) {
+		n.closest = max(n.closest, f.owner)
+		lines = lines || (f.owner > framework && f.Line > 0)
+	})
+	n.noDebugInfo = n.closest == user && !lines
+	n.code = n.sourceLines()
+	for _, path := range r.changed {
+		n.changedNames = append(n.changedNames, printable(n.file(path).name))
+	}
 	return n
 }
 
@@ -69,6 +84,7 @@ func (n *namer) file(at string) namedFile {
 		return file
 	}
 	file.owner, file.name = n.ofFile(at)
+	file.launcher, file.systemModule = launchers.MatchString(at), systemModule.MatchString(at)
 	if file.owner == user {
 		clean := path.Clean(at)
 		if !path.IsAbs(clean) && !strings.HasPrefix(clean, "<") {
@@ -108,7 +124,7 @@ func (n *namer) pythonFrame(d *definition, outermost bool) frame {
 		f.owner = framework
 	case outermost && d.text == "<string>": // python -c
 		f.owner = installed
-	case launchers.MatchString(d.text):
+	case file.launcher:
 		f.owner = min(f.owner, installed)
 	}
 	return f
@@ -116,7 +132,7 @@ func (n *namer) pythonFrame(d *definition, outermost bool) frame {
 
 func (n *namer) nativeFrames(address Address) (frames []frame) {
 	module := n.file(address.Module)
-	if systemModule.MatchString(address.Module) {
+	if module.systemModule {
 		module.owner = framework
 	}
 	locations := n.symbols[address]
@@ -134,7 +150,9 @@ func (n *namer) nativeFrames(address Address) (frames []frame) {
 		if f.owner == installed || unplaced || isKernelStub(f.Function) {
 			f.owner = framework
 		}
-		f.Function = cmp.Or(f.Function, fmt.Sprintf("%#x", address.Offset))
+		if f.Function == "" {
+			f.Function = fmt.Sprintf("%#x", address.Offset)
+		}
 		frames = append(frames, f)
 	}
 	return frames
@@ -178,7 +196,7 @@ func (p *process) clockLag() time.Duration { return max(p.began-p.calls[0].Start
 
 // UsersLines lists the numbers of the user's lines that stacks have, by the path of their file.
 func (r *Recording) UsersLines() map[string][]int {
-	n := r.newNamer()
+	n := r.names()
 	lines := map[string][]int{}
 	n.eachFrame(func(f frame) {
 		if f.owner >= n.closest && f.Line > 0 {
@@ -188,7 +206,7 @@ func (r *Recording) UsersLines() map[string][]int {
 	return lines
 }
 
-func (n *namer) code() (code []timeline.SourceLine) {
+func (n *namer) sourceLines() (code []timeline.SourceLine) {
 	for _, line := range n.lines {
 		code = append(code, timeline.SourceLine{File: n.file(line.Path).name, Line: line.Number, Text: printable(line.Text)})
 	}

@@ -1,6 +1,8 @@
 package recording_test
 
 import (
+	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -65,5 +67,24 @@ func TestTheMiddleOfAJobLosesNoRank(t *testing.T) {
 	in := lookAndRemove(t, recording.SampleJob(200, 10, 200))
 	if got := in.Recorded.Middle(300).Ranks(); len(got) != 3 {
 		t.Errorf("it has the ranks %v", got)
+	}
+}
+
+// BenchmarkJob opens a real program, with its deep stacks, as many ranks. The time should grow in step with them.
+func BenchmarkJob(b *testing.B) {
+	content := unpacked(b, "workers")
+	for _, count := range []int{4, 32} {
+		b.Run(fmt.Sprint("ranks=", count), func(b *testing.B) {
+			for b.Loop() {
+				recorded, err := recording.Read(bytes.NewReader(content))
+				if err != nil {
+					b.Fatal(err)
+				}
+				recorded.MakeJob(count)
+				if _, err := (ranks.Input{Recorded: recorded}).OpenJob(b.Context(), ranks.Options{}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync"
 	"time"
 
 	"syncscope/gpu/timeline"
@@ -22,6 +23,8 @@ type Recording struct {
 	changed    []string
 	writeError uint32
 	damaged    bool // some of the file could not be read
+
+	names func() *namer // one for all ranks, as it goes through the frames of all
 }
 
 // process is what one writer recorded. Texts, frames and stacks share one series of ids.
@@ -136,6 +139,7 @@ func Read(file io.Reader) (*Recording, error) {
 		return nil, err
 	}
 	r := &Recording{writeError: writeError, symbols: map[Address][]Location{}}
+	r.names = sync.OnceValue(r.newNamer)
 	writers, events := map[uint32]*process{}, 0
 	for {
 		writer, content, err := chunks.next()
@@ -189,6 +193,7 @@ func (r *Recording) Add(a Addition) {
 	}
 	r.lines = append(r.lines, a.Lines...)
 	r.changed = append(r.changed, a.Changed...)
+	r.names = sync.OnceValue(r.newNamer)
 }
 
 // at is the definition of an id, or an empty one if it is unknown or of another kind.
@@ -243,7 +248,7 @@ func (p *process) add(r *record) {
 			memory: memory(n[5]), bytes: int64(min(n[6], largest)),
 		})
 	case sampleRecord:
-		p.samples = append(p.samples, sample{r.time, small(0), small(1), n[2] != 0})
+		p.samples = append(withRoom(p.samples), sample{r.time, small(0), small(1), n[2] != 0})
 	case rangeBeginRecord:
 		p.marks = append(p.marks, mark{at: r.time, tid: small(0), id: n[1], name: small(2), begins: true})
 	case rangeEndRecord:

@@ -93,29 +93,16 @@ func (n *namer) warnings(processes []*process) (all []timeline.Warning) {
 	if python := saidBy(processes, unknownPython); python.times > 0 {
 		warn(timeline.NoLines, fmt.Sprintf("The recorder cannot read the frames of Python %s, so calls have no lines. "+
 			"It knows CPython 3.9 to 3.14.", printable(python.text)))
-	} else if n.lacksDebugInformation() {
+	} else if n.noDebugInfo {
 		warn(timeline.NoLines, "The program has no debug information, so calls have functions and no lines. Compile it with -g.")
 	}
 	if saidBy(processes, noSamples).times > 0 {
 		warn(timeline.NoLines, "This system forbids process_vm_readv, so the time between CUDA calls, and autograd's work, have no lines.")
 	}
 	if len(n.changed) > 0 {
-		names := make([]string, len(n.changed))
-		for i, path := range n.changed {
-			names[i] = printable(n.file(path).name)
-		}
-		warn(timeline.NoLines, "Changed during the run, so its code is not shown: "+prose.List(names)+".")
+		warn(timeline.NoLines, "Changed during the run, so its code is not shown: "+prose.List(n.changedNames)+".")
 	}
 	return all
-}
-
-func (n *namer) lacksDebugInformation() bool {
-	native, lines := false, false
-	n.eachFrame(func(f frame) {
-		native = native || f.owner == user
-		lines = lines || (f.owner > framework && f.Line > 0)
-	})
-	return native && !lines
 }
 
 func (p *process) unfinished() bool {
