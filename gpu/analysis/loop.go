@@ -45,8 +45,10 @@ func (e *evidence) outlineLoop() (Loop, []replay.Window) {
 	passes, byGPU := e.analysis.index.Passes(e.scope)
 	times := account.Times(passes)
 	loop := Loop{Count: len(passes), Median: account.Quantile(times, 0.5), P95: account.Quantile(times, 0.95), ByGPU: byGPU}
-	var windows []replay.Window
-	for _, pass := range passes[:min(len(passes), MaxPasses)] {
+	listed := passes[:min(len(passes), MaxPasses)]
+	loop.Passes = slices.Grow(loop.Passes, len(listed))
+	windows := make([]replay.Window, 0, len(listed))
+	for _, pass := range listed {
 		loop.Passes = append(loop.Passes, Pass{Range: pass.Range, Time: pass.Time})
 		windows = append(windows, replay.Window{Start: pass.Start, End: pass.End})
 	}

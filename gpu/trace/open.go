@@ -13,6 +13,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/sourcegraph/conc"
+
 	"syncscope/gpu/analysis"
 	"syncscope/gpu/result"
 	"syncscope/gpu/trace/capture"
@@ -178,9 +180,12 @@ func (s *source) analyse(title string, recorded *capture.Capture) (*result.Resul
 		return nil, err
 	}
 	chosen, leftOut := defaultRange(t)
-	r = Within(r, chosen)
-	r.Warnings = append(r.Analysis.Recording().Warn(r.Warnings), leftOut...)
-	return r, nil
+	var checking conc.WaitGroup // which can take a whole replay
+	checking.Go(func() { warnings = r.Analysis.Recording().Warn(warnings) })
+	analysed := Within(r, chosen)
+	checking.Wait()
+	analysed.Warnings = append(warnings, leftOut...)
+	return analysed, nil
 }
 
 // handlerName is how tensorboard_trace_handler names a file: after the host.

@@ -2,7 +2,6 @@ package account
 
 import (
 	"cmp"
-	"slices"
 	"sort"
 	"time"
 
@@ -11,18 +10,16 @@ import (
 
 type interval struct{ start, end time.Duration }
 
+func (i interval) compare(other interval) int { return cmp.Compare(i.start, other.start) }
+
 // busy is a union of intervals that answers "how much of this range?" by bisection.
 type busy struct {
 	intervals []interval
 	before    []time.Duration // the total length of the intervals before each
 }
 
-// newBusy takes over its argument.
+// newBusy takes over its argument, which is in order of start.
 func newBusy(intervals []interval) busy {
-	byStart := func(a, b interval) int { return cmp.Compare(a.start, b.start) }
-	if !slices.IsSortedFunc(intervals, byStart) {
-		slices.SortFunc(intervals, byStart)
-	}
 	merged := intervals[:0]
 	for _, next := range intervals {
 		if last := len(merged) - 1; last >= 0 && next.start <= merged[last].end {
@@ -51,9 +48,10 @@ func (b busy) until(t time.Duration) time.Duration {
 	return b.before[i]
 }
 
-func computeOn(t *timeline.Timeline, device int32) busy {
+func (x *Index) computeOn(device int32) busy {
+	t := x.Timeline
 	var kernels []interval
-	for i := range t.Activities {
+	for _, i := range x.ByStart {
 		if a := &t.Activities[i]; a.Kind == timeline.Kernel && !a.Collective && t.Streams[a.Stream].Device == device {
 			kernels = append(kernels, interval{a.Start, a.End})
 		}
@@ -77,12 +75,13 @@ type deviceBusy struct {
 	uploads, downloads         busy
 }
 
-func busyDevices(t *timeline.Timeline) []deviceBusy {
+func (x *Index) busyDevices() []deviceBusy {
+	t := x.Timeline
 	kernels, copies := make([][]interval, len(t.Devices)), make([][]interval, len(t.Devices))
 	collectives := make([][]interval, len(t.Devices))
 	uploads, downloads := make([][]interval, len(t.Devices)), make([][]interval, len(t.Devices))
 	kernels[0] = make([]interval, 0, len(t.Activities))
-	for i := range t.Activities {
+	for _, i := range x.ByStart {
 		activity := &t.Activities[i]
 		into := kernels
 		switch {
@@ -106,7 +105,7 @@ func busyDevices(t *timeline.Timeline) []deviceBusy {
 		d.either = d.kernels.with(d.transfers)
 		d.compute, d.collectives = d.kernels, newBusy(collectives[i])
 		if len(collectives[i]) > 0 {
-			d.compute = computeOn(t, int32(i))
+			d.compute = x.computeOn(int32(i))
 			d.kernels = d.kernels.with(d.collectives)
 			d.either = d.kernels.with(d.transfers)
 		}
@@ -114,17 +113,8 @@ func busyDevices(t *timeline.Timeline) []deviceBusy {
 	return devices
 }
 
-func (b busy) with(other busy) busy { return newBusy(mergeSorted(b.intervals, other.intervals)) }
-
-func mergeSorted(a, b []interval) []interval {
-	merged := make([]interval, 0, len(a)+len(b))
-	for len(a) > 0 && len(b) > 0 {
-		if b[0].start < a[0].start {
-			a, b = b, a
-		}
-		merged, a = append(merged, a[0]), a[1:]
-	}
-	return append(append(merged, a...), b...)
+func (b busy) with(other busy) busy {
+	return newBusy(mergeSorted(b.intervals, other.intervals, interval.compare))
 }
 
 // rivals is the work that competes with an activity for the same hardware.

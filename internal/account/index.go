@@ -25,6 +25,7 @@ type Index struct {
 	Timeline   *timeline.Timeline // with its facts
 	Known      timeline.Known
 	LaunchCost time.Duration // of a typical launch call, when the queue has room
+	ByStart    []int32       // the activities, in the order that they started
 
 	Totals  Totals
 	Stalls  []Stall // the longest first
@@ -68,13 +69,14 @@ func New(t *timeline.Timeline) *Index {
 	var beside conc.WaitGroup
 	beside.Go(func() {
 		x.Hazards, x.Races = order.Hazards(t), order.Races(t)
-		x.devices = busyDevices(t)
-		x.findThreadEnds()
+		x.ByStart = byStart(t)
+		x.devices = x.busyDevices()
 	})
 	x.indexActivities()
 	x.indexLinks()
 	x.measureQueues()
 	x.findHeldCalls()
+	x.findThreadEnds()
 	beside.Wait()
 	x.sumWhole()
 	return x

@@ -124,7 +124,8 @@ func Quantile(times []time.Duration, share float64) time.Duration {
 	if len(times) == 0 {
 		return 0
 	}
-	sorted := slices.Sorted(slices.Values(times))
+	sorted := slices.Clone(times)
+	slices.Sort(sorted)
 	at := float64(share * float64(len(sorted)-1)) // the conversion stops Arm from fusing it with the subtraction
 	below := int(at)
 	above := min(below+1, len(sorted)-1)

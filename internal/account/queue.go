@@ -72,8 +72,8 @@ func (c *Classifier) awaitQueue(index int32) {
 	}
 	pending := stream.pending(before, call.Start)
 	atLimit := stream.deepest >= fullQueue && pending >= stream.deepest-queueSlack
-	madeRoom := stream.runningFrom(call.End) > stream.runningFrom(call.Start)
-	if atLimit || (pending >= crowdedQueue && excess > MaxGap && madeRoom && !c.hadRoom(stream, before, pending)) {
+	madeRoom := func() bool { return stream.runningFrom(call.End) > stream.runningFrom(call.Start) }
+	if atLimit || (pending >= crowdedQueue && excess > MaxGap && madeRoom() && !c.hadRoom(stream, before, pending)) {
 		c.await(stream.activities[before], call.End-c.LaunchCost, false)
 	}
 }

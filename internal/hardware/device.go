@@ -98,15 +98,21 @@ type Device struct {
 // New returns an idle device, which writes the times of the timeline's activities as they run.
 // byStream lists the activities of each stream.
 func New(t *timeline.Timeline, byStream [][]int32, gaps Gaps, link Link) *Device {
-	d := &Device{activities: t.Activities, joins: t.Joins, gaps: gaps, link: link}
-	d.jobs = make([]job, len(t.Activities))
+	d := &Device{}
+	d.Reset(t, byStream, gaps, link)
+	return d
+}
+
+// Reset is New in the memory of an earlier device.
+func (d *Device) Reset(t *timeline.Timeline, byStream [][]int32, gaps Gaps, link Link) {
+	jobs := slices.Grow(d.jobs[:0], len(t.Activities))[:len(t.Activities)]
+	*d = Device{activities: t.Activities, joins: t.Joins, gaps: gaps, link: link, jobs: jobs}
 	join := 0
 	for i := range d.jobs {
 		for join < len(t.Joins) && int(t.Joins[join].Activity) < i {
 			join++
 		}
-		d.jobs[i].join = int32(join)
-		d.jobs[i].held = none
+		d.jobs[i] = job{join: int32(join), held: none}
 	}
 	gpus := make([]gpu, len(t.Devices))
 	for i := range gpus {
@@ -117,7 +123,6 @@ func New(t *timeline.Timeline, byStream [][]int32, gaps Gaps, link Link) *Device
 		d.streams[i] = stream{activities: activities, launches: make([]int32, 0, len(activities)), gpu: &gpus[t.Streams[i].Device]}
 		d.streams[i].urgent = t.Streams[i].HighPriority
 	}
-	return d
 }
 
 // Submit queues an activity, which can start from a given time. Its stream keeps its order, whichever comes first.

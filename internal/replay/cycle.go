@@ -26,7 +26,9 @@ func (g *Recording) circular() bool {
 	if !g.contradictsClock() {
 		return false
 	}
-	_, err := g.Replay(nil)
+	own := g.spare.Get().(*tables)
+	defer g.spare.Put(own)
+	_, err := g.replayIn(own, nil)
 	return errors.Is(err, ErrCycle)
 }
 

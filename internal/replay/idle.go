@@ -22,7 +22,7 @@ func (g *Recording) IdleBehind(scope account.Scope) Idle {
 	w.stacks = make([]Path, len(t.Facts.Stacks))
 	var late time.Duration
 	busyUntil := scope.Start
-	for _, index := range g.byStart {
+	for _, index := range g.index.ByStart {
 		activity := &t.Activities[index]
 		if busyUntil >= scope.End {
 			break

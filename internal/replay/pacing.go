@@ -33,16 +33,6 @@ const longAgo = -10_000 * time.Hour
 // findPaces goes through the activities in the order that they started.
 func (g *Recording) findPaces() {
 	t := g.timeline
-	g.byStart = make([]int32, len(t.Activities))
-	for i := range g.byStart {
-		g.byStart[i] = int32(i)
-	}
-	sooner := func(a, b int32) int {
-		return cmp.Or(cmp.Compare(t.Activities[a].Start, t.Activities[b].Start), cmp.Compare(a, b))
-	}
-	if !slices.IsSortedFunc(g.byStart, sooner) {
-		slices.SortFunc(g.byStart, sooner)
-	}
 	g.paces = make([]pace, len(t.Activities))
 	for i := range int32(len(g.paces)) {
 		g.paces[i].issuedAt = g.issuedAt(i)
@@ -50,7 +40,7 @@ func (g *Recording) findPaces() {
 
 	g.joins = withJoins(t.Joins, t.Facts.MoreJoins)
 	p := pacer{Recording: g, usual: g.usualLags(), users: newUsers(g), lastJoin: g.lastJoins(), seen: make([]bool, len(t.Devices))}
-	for _, activity := range g.byStart {
+	for _, activity := range g.index.ByStart {
 		p.pace(activity)
 	}
 	g.joins = withJoins(g.joins, p.roomJoins)

@@ -49,7 +49,6 @@ type Recording struct {
 	siblings []int32               // for each activity, the next of the same call, or none
 	first    []int32               // for each call, its first activity, or none
 	paces    []pace                // of each activity
-	byStart  []int32               // the activities
 	joins    []timeline.Join       // the timeline's, and waits for room on the GPU
 	pauses   []span                // untimed sleeps
 
@@ -58,6 +57,7 @@ type Recording struct {
 
 	order      func() *order.Order
 	lastTrials atomic.Pointer[Trials]
+	spare      sync.Pool // of *tables
 }
 
 // manner is how a call behaves, as flags.
@@ -82,6 +82,7 @@ func New(index *account.Index, card *profile.Profile) *Recording {
 		card = CardLike(t.Source.Device)
 	}
 	g := &Recording{index: index, timeline: t, card: card}
+	g.spare.New = func() any { return &tables{} }
 	g.order = sync.OnceValue(func() *order.Order { return order.New(t) })
 	var beside conc.WaitGroup
 	beside.Go(func() { g.threads = order.OwnCalls(t) })

@@ -19,8 +19,21 @@ type Outcome struct {
 	clocks     []clock
 }
 
+// tables is the bulk of a replay's memory. Fresh pages are much of a long replay's time, so trials pass theirs on.
+type tables struct {
+	calls      []span
+	activities []timeline.Activity
+	byWork     []*runner
+	device     hardware.Device
+}
+
+func zeroed[T any](old []T, length int) []T { return append(old[:0], make([]T, length)...) }
+
 // Replay runs the timeline again with some edits. Its errors are ErrCycle or an *EditError.
-func (g *Recording) Replay(edits []Edit) (*Outcome, error) {
+func (g *Recording) Replay(edits []Edit) (*Outcome, error) { return g.replayIn(&tables{}, edits) }
+
+// replayIn's outcome is good until the tables are used again.
+func (g *Recording) replayIn(own *tables, edits []Edit) (*Outcome, error) {
 	c, err := g.change(edits)
 	if err != nil {
 		return nil, err
@@ -31,12 +44,13 @@ func (g *Recording) Replay(edits []Edit) (*Outcome, error) {
 	if c.unblocked != nil {
 		linking.Go(func() { _, o.links = g.order().Edges(c.unblocked) })
 	}
-	o.calls = make([]span, len(t.Calls))
-	o.activities = slices.Clone(t.Activities)
+	own.calls, own.byWork = zeroed(own.calls, len(t.Calls)), zeroed(own.byWork, len(t.Activities))
+	own.activities = append(own.activities[:0], t.Activities...)
+	o.calls, o.activities = own.calls, own.activities
 	for _, scalings := range c.scalings {
 		o.clocks = append(o.clocks, newClock(scalings))
 	}
-	r := newRun(o)
+	r := newRun(o, own)
 	linking.Wait()
 	if !r.finish() {
 		return nil, ErrCycle
@@ -75,11 +89,11 @@ const (
 	waiting
 )
 
-func newRun(o *Outcome) *run {
+func newRun(o *Outcome, own *tables) *run {
 	t := o.timeline
 	replayed := timeline.Timeline{Devices: t.Devices, Streams: t.Streams, Activities: o.activities, Joins: o.joins}
-	r := &run{Outcome: o, byWork: make([]*runner, len(t.Activities)), byCall: map[int32][]*runner{}, depths: o.queueDepths()}
-	r.device = hardware.New(&replayed, o.index.ByStream(), o, hardware.Link{UploadShare: 1, DownloadShare: 1})
+	r := &run{Outcome: o, device: &own.device, byWork: own.byWork, byCall: map[int32][]*runner{}, depths: o.queueDepths()}
+	r.device.Reset(&replayed, o.index.ByStream(), o, hardware.Link{UploadShare: 1, DownloadShare: 1})
 	for i := range int32(len(t.Activities)) {
 		if t.Activities[i].Call == none {
 			r.submit(i, o.paces[i].issuedAt)

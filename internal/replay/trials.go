@@ -50,7 +50,9 @@ func (t *Trials) try(edits []Edit) (trial, error) {
 func (t *Trials) replay(edits []Edit) (trial, error) {
 	t.turns <- struct{}{}
 	defer func() { <-t.turns }()
-	outcome, err := t.recording.Replay(edits)
+	own := t.recording.spare.Get().(*tables)
+	defer t.recording.spare.Put(own)
+	outcome, err := t.recording.replayIn(own, edits)
 	if err != nil {
 		return trial{}, err
 	}

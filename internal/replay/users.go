@@ -113,7 +113,7 @@ func (u *users) judgeTogether(names map[int32]bool, beside []time.Duration) {
 func (u *users) timesBeside(slots int) (beside []time.Duration) {
 	all := u.timeline.Activities
 	covers := slices.Repeat([]int32{none}, slots) // the one that ends last so far
-	for _, index := range u.byStart {
+	for _, index := range u.index.ByStart {
 		activity := &all[index]
 		if u.movesFreely(activity) {
 			continue
@@ -188,7 +188,7 @@ func (u *users) endedLast(index int32) int32 {
 	all := u.timeline.Activities
 	if u.byEnd == nil {
 		u.byEnd = make([][]int32, len(u.last))
-		for _, each := range u.byStart {
+		for _, each := range u.index.ByStart {
 			slot := u.slotOf(&all[each])
 			u.byEnd[slot] = append(u.byEnd[slot], each)
 		}

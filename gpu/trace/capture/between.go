@@ -42,10 +42,8 @@ func (b *builder) prepareSamples() {
 	}
 	b.Samples = slices.DeleteFunc(b.Samples, func(s Sample) bool { return votes[s.Thread] > 0 && !s.Asleep && !b.inUsersCode(s) })
 
-	bySample := func(x, y Sample) int { return cmp.Or(cmp.Compare(x.Thread, y.Thread), cmp.Compare(x.At, y.At)) }
-	if !slices.IsSortedFunc(b.Samples, bySample) {
-		slices.SortFunc(b.Samples, bySample)
-	}
+	b.Samples = sortedByThread(b.Samples, len(b.threads.rows), func(s *Sample) int32 { return s.Thread },
+		func(x, y Sample) int { return cmp.Compare(x.At, y.At) })
 }
 
 func (b *builder) samplesIn(thread int32, in Span) []Sample {

@@ -105,10 +105,8 @@ func (b *builder) selectCalls(issuing *correlationIndex) {
 		_, issues := issuing.find(c.Correlation)
 		return !issues
 	})
-	slices.SortFunc(b.Calls, func(x, y Call) int {
-		if x.Thread != y.Thread {
-			return cmp.Compare(x.Thread, y.Thread)
-		} else if x.Start != y.Start {
+	b.Calls = sortedByThread(b.Calls, len(b.threads.rows), func(c *Call) int32 { return c.Thread }, func(x, y Call) int {
+		if x.Start != y.Start {
 			return cmp.Compare(x.Start, y.Start)
 		}
 		return cmp.Or(cmp.Compare(x.Correlation, y.Correlation), cmp.Compare(y.End, x.End))

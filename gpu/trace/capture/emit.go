@@ -40,7 +40,7 @@ func (b *builder) emit() {
 	backward := map[int64][]stay{}
 	for _, autograd := range []bool{true, false} {
 		for row, thread := range threads {
-			if b.isAutograd(thread) != autograd {
+			if b.out.Facts.Threads[row].Autograd != autograd {
 				continue
 			}
 			process, from := b.process(thread), len(b.out.Calls)

@@ -9,6 +9,33 @@ import (
 	"syncscope/gpu/timeline"
 )
 
+// sortedByThread sorts rows by thread, and then by a comparison. Each thread's mostly come in order,
+// so dealing them out is far quicker than sorting them together.
+func sortedByThread[T any](rows []T, threads int, threadOf func(*T) int32, compare func(x, y T) int) []T {
+	starts := make([]int, threads+1)
+	grouped := true
+	for i := range rows {
+		starts[threadOf(&rows[i])+1]++
+		grouped = grouped && (i == 0 || threadOf(&rows[i-1]) <= threadOf(&rows[i]))
+	}
+	for thread := range threads {
+		starts[thread+1] += starts[thread]
+	}
+	if !grouped {
+		dealt, next := make([]T, len(rows)), slices.Clone(starts)
+		for i := range rows {
+			thread := threadOf(&rows[i])
+			dealt[next[thread]] = rows[i]
+			next[thread]++
+		}
+		rows = dealt
+	}
+	for thread := range threads {
+		slices.SortFunc(rows[starts[thread]:starts[thread+1]], compare)
+	}
+	return rows
+}
+
 func (b *builder) isAutograd(thread int32) bool {
 	count := 0
 	for i := range b.byThread[thread] {
