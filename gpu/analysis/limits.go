@@ -5,6 +5,7 @@ import (
 
 	"syncscope/gpu/timeline"
 	"syncscope/gpu/units"
+	"syncscope/gpu/workload"
 	"syncscope/internal/replay"
 )
 
@@ -48,6 +49,9 @@ func copyBound(e *evidence) *draft {
 	}
 	found := &draft{Finding: Finding{Step: step.Step, Title: "The copy really is the cost", Part: Copy}, cause: copiesSlowly, lesson: HalveWork}
 	found.Text = sentence("Copying takes %s of the run. %s moved %s. ", e.share(e.copyTime()), name(step), e.moved(facts, step.Bytes, copying(step)))
+	if e.OneCopyEngine() && e.copiesBothWays() {
+		found.Text += "This GPU has one copy engine, so uploads and downloads take turns on any number of streams. "
+	}
 	switch {
 	case movesLittle(step):
 		found.Text += "At this size a copy costs the same whatever it holds, so only fewer copies will help."
@@ -61,6 +65,21 @@ func copyBound(e *evidence) *draft {
 		found.Text += "To go faster, move fewer bytes: a smaller dtype, or data that stays on the GPU."
 	}
 	return found
+}
+
+// copiesBothWays reports whether uploads and downloads both take noticeable time.
+func (e *evidence) copiesBothWays() bool {
+	var up, down time.Duration
+	for i := range e.Timeline.Activities {
+		switch activity := &e.Timeline.Activities[i]; activity.Kind {
+		case timeline.Upload:
+			up += activity.Duration()
+		case timeline.Download:
+			down += activity.Duration()
+		default:
+		}
+	}
+	return e.noticeable(min(up, down))
 }
 
 // copyTime is the time in which a transfer ran, or the GPU idled behind a copy call.
@@ -109,8 +128,22 @@ func hostBound(e *evidence) *draft {
 	}
 	found.Text = sentence("The GPU stood idle for %s (%s) while %s and gave it nothing to do.%s",
 		e.cost(work.Idle), e.share(work.Idle), e.running(work), e.innerPart(work))
+	if e.touchesManaged(work.Step) {
+		found.Text += " That is the first touch of new managed memory, whose pages are mapped one by one. " +
+			"It is paid once for each allocation."
+	}
 	found.options = []option{{edits: []replay.Edit{{Kind: replay.Host, Place: work.Place}}}}
 	return found
+}
+
+// touchesManaged reports a workload's read or write of a managed buffer. Mapping pages is all of its host work.
+func (e *evidence) touchesManaged(step int32) bool {
+	w := e.analysis.workload
+	if w == nil || step < 0 || int(step) >= len(w.Steps) {
+		return false
+	}
+	s := w.Steps[step]
+	return (s.Op == workload.Read || s.Op == workload.Write) && w.MemoryOf(s) == workload.Managed
 }
 
 func (e *evidence) allocationLeads() bool {
