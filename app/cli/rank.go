@@ -34,7 +34,8 @@ func openJob(s *session, in ranks.Input, options ranks.Options, chosen *int) (*j
 	return v, inFile(v.rank.Path, err)
 }
 
-// takesRank reports whether an input stands for one rank of a job. A folder needs to be told which, as it has a file for each.
+// takesRank reports whether an input stands for one rank of a job.
+// A folder needs to be told which, as it has a file for each.
 func takesRank(in ranks.Input, chosen *int) bool {
 	return (chosen != nil || !in.IsFolder()) && in.IsJob()
 }

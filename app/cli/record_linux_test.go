@@ -80,13 +80,14 @@ for step in range(1000 // int(os.environ["WORLD_SIZE"])):
     cuda.fake_download(4)
 with open("ended", "w") as ended: ended.write("now")`)
 	const launcher = `for rank in $(seq 0 $((WORLD_SIZE - 1))); do RANK=$rank python3 train.py & done; wait`
+	args := []string{"record", "-o", "run.syncscope", "--", "sh", "-c", launcher}
 	for _, size := range []string{"1", "2", "8"} {
 		b.Run("ranks="+size, func(b *testing.B) {
 			b.Setenv("WORLD_SIZE", size)
 			var waited time.Duration
 			for b.Loop() {
 				var stderr bytes.Buffer
-				code := Main([]string{"record", "-o", "run.syncscope", "--", "sh", "-c", launcher}, io.Discard, &stderr, nil)
+				code := Main(args, io.Discard, &stderr, nil)
 				ended, err := os.Stat("ended")
 				if code != 0 || err != nil || !strings.Contains(stderr.String(), "train.py:") {
 					b.Fatalf("code %d, %v:\n%s", code, err, &stderr)

@@ -184,7 +184,7 @@ func (s *source) analyse(title string, recorded *capture.Capture) (*result.Resul
 	checking.Go(func() { warnings = r.Analysis.Recording().Warn(warnings) })
 	analysed := Within(r, chosen)
 	checking.Wait()
-	analysed.Warnings = append(warnings, leftOut...)
+	analysed.Warnings = slices.Concat(warnings, leftOut)
 	return analysed, nil
 }
 

@@ -92,7 +92,8 @@ const (
 func newRun(o *Outcome, own *tables) *run {
 	t := o.timeline
 	replayed := timeline.Timeline{Devices: t.Devices, Streams: t.Streams, Activities: o.activities, Joins: o.joins}
-	r := &run{Outcome: o, device: &own.device, byWork: own.byWork, byCall: map[int32][]*runner{}, depths: o.queueDepths()}
+	r := &run{Outcome: o, device: &own.device, byWork: own.byWork, byCall: map[int32][]*runner{}}
+	r.depths = o.queueDepths()
 	r.device.Reset(&replayed, o.index.ByStream(), o, hardware.Link{UploadShare: 1, DownloadShare: 1})
 	for i := range int32(len(t.Activities)) {
 		if t.Activities[i].Call == none {
