@@ -12,7 +12,8 @@ import (
 )
 
 // wordsOn is a slide's text, run by run.
-func wordsOn(slide chart.Figure, width float64) string {
+func wordsOn(slide chart.Figure) string {
+	const width = 900
 	var words []string
 	for _, piece := range slide.Layout(width, chart.Style{Palette: chart.Light()}).Sheet() {
 		words = append(words, strings.TrimSpace(piece.Text))
@@ -54,12 +55,12 @@ func TestALongCallIsToldWhileItLasts(t *testing.T) {
 	d := start(t, "stream-events")
 	w := d.Walk()
 	w.call, w.partway = 3, 0.5
-	words := wordsOn(slideAt(d, StepThrough), 900)
+	words := wordsOn(slideAt(d, StepThrough))
 	if !strings.Contains(words, "busy") || !strings.Contains(words, "is at work, which takes the CPU 8.0") {
 		t.Errorf("inside: %s", words)
 	}
 	w.Forward()
-	if words := wordsOn(slideAt(d, StepThrough), 900); !strings.Contains(words, "free") {
+	if words := wordsOn(slideAt(d, StepThrough)); !strings.Contains(words, "free") {
 		t.Errorf("after: %s", words)
 	}
 }
@@ -94,7 +95,7 @@ func TestTheWalkSaysWhatHoldsWorkUp(t *testing.T) {
 	} {
 		d := start(t, id)
 		d.Walk().Highlight()
-		words := wordsOn(slideAt(d, StepThrough), 900)
+		words := wordsOn(slideAt(d, StepThrough))
 		if !strings.Contains(words, want) || strings.Contains(words, "iteration") {
 			t.Errorf("%s, after its loop: %s", id, words)
 		}
@@ -103,7 +104,7 @@ func TestTheWalkSaysWhatHoldsWorkUp(t *testing.T) {
 
 func TestWaitStreamIsOneLineWithOneTimer(t *testing.T) {
 	d := start(t, "record-stream")
-	if words := wordsOn(slideAt(d, Reveal), 900); strings.Count(words, "wait_stream") != 1 {
+	if words := wordsOn(slideAt(d, Reveal)); strings.Count(words, "wait_stream") != 1 {
 		t.Error(words)
 	}
 	if rows := chart.StepRows(d.Source().Main.Breakdown, 0); len(rows) != 4 {
@@ -125,7 +126,7 @@ func TestAWriteShowsNoTime(t *testing.T) {
 	d := start(t, "overwritten-source")
 	for range d.Sources() {
 		d.NextSource()
-		words := wordsOn(slideAt(d, Compare), 900)
+		words := wordsOn(slideAt(d, Compare))
 		named, told := strings.Count(words, "staging.copy_(batch)"), strings.Count(words, "time not modelled")
 		if named != 2 || told != 2 || strings.Contains(words, "host work") {
 			t.Errorf("%s: %s", d.Source().Name(), words)
@@ -138,7 +139,7 @@ func TestAWriteShowsNoTime(t *testing.T) {
 
 func TestTheTakeawaySaysThatTheFasterOriginalIsWrong(t *testing.T) {
 	for id, want := range map[string]bool{"missing-wait": true, "double-buffer": false} {
-		if words := wordsOn(slideAt(start(t, id), Takeaway), 900); strings.Contains(words, "has a race") != want {
+		if words := wordsOn(slideAt(start(t, id), Takeaway)); strings.Contains(words, "has a race") != want {
 			t.Errorf("%s: %s", id, words)
 		}
 	}
