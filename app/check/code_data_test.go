@@ -3,13 +3,11 @@
 package check
 
 import (
-	"errors"
 	"math"
 	"strings"
 	"testing"
 	"time"
 
-	"syncscope/gpu/codegen"
 	"syncscope/gpu/units"
 	"syncscope/gpu/workload"
 )
@@ -75,16 +73,8 @@ func TestGeneratedCodeForDeviceData(t *testing.T) {
 	features := dataCases(t)
 	var cases []codeCase
 	for _, feature := range features {
-		c := codeCase{name: feature.name, workload: feature.workload}
-		for _, language := range codegen.Languages() {
-			code, err := codegen.Generate(feature.workload, language)
-			if feature.workload.Steps[0].Memory == workload.Managed && errors.As(err, new(workload.Problems)) {
-				continue // PyTorch has none
-			}
-			program := &generated{name: "workload" + language.Extension(), code: must(code, err)(t)}
-			c.programs = append(c.programs, program)
-		}
-		cases = append(cases, c)
+		w := feature.workload
+		cases = append(cases, codeCase{name: feature.name, workload: w, programs: programsOf(t, w)})
 	}
 	prepare(t, cases)
 	for i, feature := range features {
@@ -110,7 +100,7 @@ func TestGeneratedCodeForDeviceData(t *testing.T) {
 
 func compareTotals(t *testing.T, w workload.Workload, printedBy map[string]string) {
 	tolerance := 0.15
-	if w.Steps[0].Memory == workload.Managed {
+	if usesManaged(w) {
 		tolerance = 0.25
 	}
 	own := measured(t, w)

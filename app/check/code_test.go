@@ -71,12 +71,27 @@ func needCompilers(t *testing.T) {
 	}
 }
 
+// programsOf is a workload in each language that can say it.
+func programsOf(t *testing.T, w workload.Workload) (programs []*generated) {
+	t.Helper()
+	for _, language := range codegen.Languages() {
+		if language == codegen.PyTorch && usesManaged(w) {
+			continue
+		}
+		code := must(codegen.Generate(w, language))(t)
+		programs = append(programs, &generated{name: "workload" + language.Extension(), code: code})
+	}
+	return programs
+}
+
+func usesManaged(w workload.Workload) bool {
+	return slices.ContainsFunc(w.Steps, func(step workload.Step) bool { return step.Memory == workload.Managed })
+}
+
 func codeCases(t *testing.T) (cases []codeCase) {
 	add := func(name string, w workload.Workload, withSnippet bool) {
 		c := codeCase{name: name, workload: w, departs: slices.Contains([]string{"free-syncs", "pin-each-time", "real-kernels", "elementwise"}, name)}
-		for _, language := range codegen.Languages() {
-			c.programs = append(c.programs, &generated{name: "workload" + language.Extension(), code: must(codegen.Generate(w, language))(t)})
-		}
+		c.programs = programsOf(t, w)
 		if withSnippet {
 			text := must(codegen.Snippet(w, strings.TrimSpace))(t)
 			c.programs = append(c.programs, &generated{name: "snippet.py", code: codegen.Code{Text: text}, runsOnly: true})

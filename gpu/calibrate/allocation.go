@@ -41,18 +41,37 @@ func (s *session) deviceAllocation() {
 	})
 
 	for _, size := range []int64{ownLoopFrom, 512 << 20, 2 << 30} {
-		iterations := min(s.freeMemory()/size, 20) // no more in all than is free, or they would wait for the driver
-		if iterations < 2 {
+		p, ran := s.tightLoop(size, 3)
+		if !ran {
 			return
 		}
-		steps := allocAndFree(size)
-		p := s.run(repeated(int(iterations), steps[:]...), 1)
-		if s.forgive() || s.err != nil {
-			return
-		}
-		curves.DeviceAlloc = append(curves.DeviceAlloc, profile.Point{Size: size, Time: plainCall(p, timeline.Alloc)})
-		curves.DeviceFree = append(curves.DeviceFree, profile.Point{Size: size, Time: plainCall(p, timeline.Free)})
+		// The typical calls give the ratio of the two, and the whole loop their sum.
+		alloc, free := plainCall(p, timeline.Alloc), plainCall(p, timeline.Free)
+		pair := mean(p.calls(0, timeline.Alloc)) + mean(p.calls(1, timeline.Free)) - s.reclaimedEach(p, size)
+		scale := profile.Micros(units.Ratio(pair, alloc+free))
+		curves.DeviceAlloc = append(curves.DeviceAlloc, profile.Point{Size: size, Time: scale * profile.Of(alloc)})
+		curves.DeviceFree = append(curves.DeviceFree, profile.Point{Size: size, Time: scale * profile.Of(free)})
 	}
+}
+
+// tightLoop allocates and frees, and no more in all than is free, or it would wait for the driver.
+func (s *session) tightLoop(size int64, repeats int) (p probe, ran bool) {
+	iterations := min(s.freeMemory()/size, min(max(8<<30/size, 6), 20))
+	if iterations < 2 {
+		return p, false
+	}
+	steps := allocAndFree(size)
+	p = s.run(repeated(int(iterations), steps[:]...), repeats)
+	return p, !s.forgive() && s.err == nil
+}
+
+// reclaimedEach is what taking freed memory back added to an iteration of a tight loop, on average.
+func (s *session) reclaimedEach(p probe, size int64) time.Duration {
+	freed, gigabytes := s.profile.Freed, profile.Micros(size)/1e9
+	frees := callsOf(p, timeline.Free)
+	last := len(frees) - 1
+	blocks := min(int((frees[last].Start-frees[0].Start)/max((gigabytes*freed.Gigabyte).Duration(), 1)), last)
+	return (gigabytes * freed.Reclaim).Duration() * time.Duration(blocks) / time.Duration(len(frees))
 }
 
 func callsOf(p probe, kind timeline.CallKind) []timeline.Call {
@@ -60,10 +79,10 @@ func callsOf(p probe, kind timeline.CallKind) []timeline.Call {
 }
 
 // plainCall is the length of one that took no freed memory back. In a tight loop, up to half of them do.
-func plainCall(p probe, kind timeline.CallKind) profile.Micros {
+func plainCall(p probe, kind timeline.CallKind) time.Duration {
 	calls := callsOf(p, kind)
 	slices.SortFunc(calls, func(a, b timeline.Call) int { return cmp.Compare(a.Duration(), b.Duration()) })
-	return profile.Of(calls[len(calls)/3].Duration())
+	return calls[len(calls)/3].Duration()
 }
 
 // freeMemory is the GPU's, or its whole memory where that is unknown.
@@ -86,7 +105,7 @@ func (s *session) freedMemory() {
 	if s.forgive() || s.err != nil {
 		return
 	}
-	limit := 2*s.profile.Curves.DeviceAlloc.At(size) + time.Millisecond
+	limit := 2*plainCall(p, timeline.Alloc) + time.Millisecond
 	waits := slices.DeleteFunc(callsOf(p, timeline.Alloc), func(call timeline.Call) bool {
 		return call.Iteration < parts || call.Duration() < limit
 	})
@@ -105,8 +124,11 @@ func (s *session) freedMemory() {
 
 // reclaiming pauses until the driver is done with each block, so that every iteration takes one back.
 func (s *session) reclaiming(size int64) {
-	gigabytes := profile.Micros(size) / 1e9
-	freed, curves := &s.profile.Freed, &s.profile.Curves
+	tight, ran := s.tightLoop(size, 1)
+	if !ran {
+		return
+	}
+	freed, gigabytes := &s.profile.Freed, profile.Micros(size)/1e9
 	steps := allocAndFree(size)
 	pause := workload.Step{Op: workload.Host, Time: min((2 * gigabytes * freed.Gigabyte).Duration(), 50*time.Millisecond)}
 	p := s.run(repeated(20, steps[0], steps[1], pause), 1)
@@ -114,5 +136,5 @@ func (s *session) reclaiming(size int64) {
 		return
 	}
 	both := p.call(0, timeline.Alloc) + p.call(1, timeline.Free)
-	freed.Reclaim = profile.Of(both-curves.DeviceAlloc.At(size)-curves.DeviceFree.At(size)) / gigabytes
+	freed.Reclaim = profile.Of(both-plainCall(tight, timeline.Alloc)-plainCall(tight, timeline.Free)) / gigabytes
 }

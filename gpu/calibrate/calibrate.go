@@ -30,8 +30,8 @@ var stages = []struct {
 	{"Both directions at once", (*session).duplex, false},
 	{"Staging", (*session).staging, false},
 	{"Pageable copies", (*session).pageableCopies, false},
-	{"Allocation", (*session).allocation, false},
 	{"Freed memory", (*session).freedMemory, true},
+	{"Allocation", (*session).allocation, false},
 	{"Stream-ordered allocation", (*session).pool, false},
 	{"Managed memory", (*session).managed, false},
 	{"Real kernels", (*session).realKernels, false},
@@ -111,22 +111,36 @@ func typical(samples []time.Duration) time.Duration {
 	}
 	slices.Sort(samples)
 	trim := max(len(samples)/20, min(len(samples)/3, 1))
+	return mean(samples[trim : len(samples)-trim])
+}
+
+func mean(samples []time.Duration) time.Duration {
 	var sum time.Duration
-	for _, sample := range samples[trim : len(samples)-trim] {
+	for _, sample := range samples {
 		sum += sample
 	}
-	return sum / time.Duration(len(samples)-2*trim)
+	return sum / time.Duration(max(len(samples), 1))
+}
+
+// calls is the lengths of a step's calls of one kind.
+func (p probe) calls(step int, kind timeline.CallKind) (lengths []time.Duration) {
+	for _, call := range p.Calls {
+		if int(call.Step) == step && call.Kind == kind {
+			lengths = append(lengths, call.Duration())
+		}
+	}
+	return lengths
 }
 
 // call is the typical length of a step's calls of one kind.
 func (p probe) call(step int, kind timeline.CallKind) time.Duration {
-	var samples []time.Duration
-	for _, call := range p.Calls {
-		if int(call.Step) == step && call.Kind == kind {
-			samples = append(samples, call.Duration())
-		}
-	}
-	return typical(samples)
+	return typical(p.calls(step, kind))
+}
+
+// callInRow is their mean, for hundreds in a row, in the median of several runs.
+// Every such row is interrupted, so the interruptions are part of the cost: about 2%.
+func (p probe) callInRow(step int, kind timeline.CallKind) time.Duration {
+	return mean(p.calls(step, kind))
 }
 
 // over is the typical value of a measure over a step's activities, given by index.

@@ -14,6 +14,7 @@ import (
 const (
 	short   = 10 * time.Microsecond
 	repeats = 5
+	inRow   = 200 // small calls
 )
 
 func kernel(length time.Duration, count int) workload.Step {
@@ -44,7 +45,8 @@ func (s *session) launches() {
 	queued := s.run(repeated(1, headStart, kernel(short, 600)), repeats)
 	device.KernelGap, device.KernelExtra = queued.gap(1), profile.Of(queued.length(1)-short)
 
-	host.Launch = profile.Of(s.run(repeated(1, kernel(time.Nanosecond, 3000)), 2*repeats+1).call(0, timeline.Launch))
+	row := s.run(repeated(1, kernel(time.Nanosecond, 3000)), 2*repeats+1)
+	host.Launch = profile.Of(row.callInRow(0, timeline.Launch))
 
 	alone := s.run(repeated(200, kernel(short, 1), sync, sync), repeats)
 	device.KernelLatency, host.Wake, host.Sync = alone.latency(0), alone.wake(0), profile.Of(alone.call(2, timeline.Sync))

@@ -74,9 +74,9 @@ func (s *session) blockingCopies() {
 	host, curves := &s.profile.Host, &s.profile.Curves
 	up, down := transfer(workload.Upload, workload.Pinned, size), transfer(workload.Download, workload.Pinned, size)
 	up.Async, down.Async = false, false
-	up.Count, down.Count = 200, 200
+	up.Count, down.Count = inRow, inRow
 	p := s.run(repeated(1, up, down), repeats)
-	calls := p.call(0, timeline.Copy) + p.call(1, timeline.Copy)
+	calls := p.callInRow(0, timeline.Copy) + p.callInRow(1, timeline.Copy)
 	transfers := curves.PinnedUpload.At(size) + curves.PinnedDownload.At(size)
 	host.BlockingCall = profile.Of((calls-transfers)/2 - (s.profile.Device.CopyLatency + host.Wake).Duration())
 }

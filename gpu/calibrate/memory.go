@@ -14,10 +14,10 @@ import (
 func (s *session) pool() {
 	alloc := workload.Step{Op: workload.Alloc, Buffer: "scratch", Size: units.Size{Bytes: 8 << 20}, Stream: "s"}
 	free := workload.Step{Op: workload.Free, Buffer: "scratch", Stream: "s"}
-	p := s.run(repeated(200, alloc, on("s", kernel(short, 1)), free), repeats)
+	p := s.run(repeated(inRow, alloc, on("s", kernel(short, 1)), free), repeats)
 	if !s.forgive() {
-		s.profile.Pool.Alloc = profile.Of(p.call(0, timeline.Alloc))
-		s.profile.Pool.Free = profile.Of(p.call(2, timeline.Free))
+		s.profile.Pool.Alloc = profile.Of(p.callInRow(0, timeline.Alloc))
+		s.profile.Pool.Free = profile.Of(p.callInRow(2, timeline.Free))
 		s.profile.Pool.Gap = max(p.gap(1)-s.profile.Device.KernelGap, 0)
 	}
 }

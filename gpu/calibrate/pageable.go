@@ -13,7 +13,7 @@ import (
 // Probes of pageable copies. A download's rate hardly depends on the CPU's caches, and an upload's can double.
 
 var (
-	smallSizes = []int64{4, 512, 4 << 10, 16 << 10, 64 << 10}
+	smallSizes = []int64{4, 512, 4 << 10, 16 << 10, 32 << 10, 64 << 10}
 	largeSizes = []int64{256 << 10, 1 << 20, 3 << 19, 2 << 20, 4 << 20, 6 << 20, 8 << 20, 16 << 20, 32 << 20, 128 << 20}
 )
 
@@ -23,15 +23,29 @@ func pageableUpload(size int64) workload.Step {
 
 func (s *session) pageableCopies() {
 	curves, call := &s.profile.Curves, callOf(timeline.Copy)
-	curves.PageableDownload = s.curve(allSizes, copies(workload.Download, workload.Pageable), call)
+	large := s.curve(largeSizes, copies(workload.Download, workload.Pageable), call)
+	curves.PageableDownload = slices.Concat(s.smallCopies(workload.Download), large)
 	curves.FreshUpload = s.curve(fewSizes, copies(workload.Upload, workload.Fresh), call)
 	curves.FreshDownload = s.curve(fewSizes, copies(workload.Download, workload.Fresh), call)
 
-	small := s.curve(smallSizes, copies(workload.Upload, workload.Pageable), call)
+	small := s.smallCopies(workload.Upload)
 	uncached := s.curve(largeSizes, pageableUpload, call) // each source is pushed out by the others
 	curves.PageableUpload = slices.Concat(small, uncached)
 	s.profile.Cache.Upload = slices.Concat(small, s.cachedUploads(uncached))
 	s.profile.Cache.Fades = s.fading()
+}
+
+// smallCopies makes each size in a row, which is where their cost matters.
+func (s *session) smallCopies(op workload.Op) profile.Curve {
+	var steps []workload.Step
+	for _, size := range smallSizes {
+		row := transfer(op, workload.Pageable, size)
+		row.Count = inRow
+		steps = append(steps, row, sync)
+	}
+	return pointsOf(s.run(repeated(1, steps...), 3), smallSizes, func(p probe, step int) time.Duration {
+		return p.callInRow(step, timeline.Copy)
+	})
 }
 
 // cachedUploads repeats one upload of each size, up to the first that gains next to nothing by it.

@@ -70,7 +70,7 @@ func (r *rig) rest() error {
 	if r.restedAt == 0 {
 		return nil
 	}
-	r.sleepUntil(r.restedAt)
+	r.spinUntil(r.restedAt) // after a sleep, the CPU is slow for several milliseconds
 	r.restedAt = 0
 	for range warmUps {
 		address, err := allocDevice(ownPages)
