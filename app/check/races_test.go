@@ -59,6 +59,7 @@ var featureFamilies = []family{
 	{name: "poll", make: dice.polling, tail: 10},
 	{name: "page-faults", make: func(d dice) workload.Workload { return d.managed(false) }, tail: 25},
 	{name: "prefetch", make: func(d dice) workload.Workload { return d.managed(true) }, tail: 25},
+	{name: "ping-pong", make: dice.pingPong, tail: 25},
 }
 
 func TestSimulatorPredictsFeatures(t *testing.T) {
@@ -123,4 +124,24 @@ func (d dice) managed(prefetches bool) workload.Workload {
 		steps = append(steps, workload.Step{Op: workload.Sync}, workload.Step{Op: workload.Read, Buffer: name})
 	}
 	return d.loop(3, append(steps, workload.Step{Op: workload.Free, Buffer: name})...)
+}
+
+// pingPong has a small managed buffer change sides often enough for the driver to throttle it.
+func (d dice) pingPong() workload.Workload {
+	const name = "pages"
+	size := units.Size{Bytes: d.between(4e3, 2e6)}
+	steps := []workload.Step{
+		{Op: workload.Alloc, Buffer: name, Size: size, Memory: workload.Managed},
+		{Op: workload.Write, Buffer: name},
+	}
+	trip := []workload.Step{
+		{Op: workload.Kernel, Time: d.micros(10, 1000), Writes: []string{name}},
+		{Op: workload.Sync},
+		{Op: []workload.Op{workload.Read, workload.Write}[d.IntN(2)], Buffer: name},
+	}
+	if d.oneIn(3) {
+		trip = append(trip, workload.Step{Op: workload.Host, Time: d.micros(50, 1000)})
+	}
+	steps = append(steps, slices.Repeat(trip, int(d.between(5, 30)))...)
+	return workload.New("", append(steps, workload.Step{Op: workload.Free, Buffer: name})...)
 }

@@ -33,14 +33,13 @@ func allocAndFree(size int64) [2]workload.Step {
 
 func (s *session) deviceAllocation() {
 	curves := &s.profile.Curves
-	const ownLoopFrom = 128 << 20
-	all, sizes := s.upTo(allSizes[:slices.Index(allSizes, ownLoopFrom)], 5, allocAndFree)
+	all, sizes := s.upTo(allSizes[:slices.Index(allSizes, 128<<20)], 5, allocAndFree)
 	curves.DeviceAlloc = pointsOf(all, sizes, callOf(timeline.Alloc))
 	curves.DeviceFree = pointsOf(all, sizes, func(p probe, step int) time.Duration {
 		return p.call(step+1, timeline.Free)
 	})
 
-	for _, size := range []int64{ownLoopFrom, 512 << 20, 2 << 30} {
+	for _, size := range []int64{150e6, 600e6, 2e9} {
 		p, ran := s.tightLoop(size, 3)
 		if !ran {
 			return

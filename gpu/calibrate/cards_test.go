@@ -86,6 +86,8 @@ func TestRecoversCostsThatDependOnHistory(t *testing.T) {
 	want.Cache = profile.Cache{Fades: 8000, Upload: profile.Curve{
 		{Size: 64 << 10, Time: 20}, {Size: 1 << 20, Time: 90}, {Size: 6 << 20, Time: 350}, {Size: 8 << 20, Time: 750},
 	}}
+	want.Managed.FirstUse = 450
+	want.Managed.ReadThrottle = profile.Curve{{Size: 4 << 10, Time: 200}, {Size: 1 << 20, Time: 800}, {Size: 4 << 20}}
 	got := calibrateCard(t, want, device.Info{MemoryFree: 80e9})
 	for name, read := range map[string]func(*profile.Profile) float64{
 		"blocking call": func(p *profile.Profile) float64 { return float64(p.Host.BlockingCall) },
@@ -93,6 +95,8 @@ func TestRecoversCostsThatDependOnHistory(t *testing.T) {
 		"backlog":       func(p *profile.Profile) float64 { return float64(p.Freed.Backlog) },
 		"reclaim":       func(p *profile.Profile) float64 { return float64(p.Freed.Reclaim) },
 		"large free":    func(p *profile.Profile) float64 { return float64(p.Curves.DeviceFree.At(900e6)) },
+		"first use":     func(p *profile.Profile) float64 { return float64(p.Managed.FirstUse) },
+		"throttle":      func(p *profile.Profile) float64 { return float64(p.Managed.ReadThrottle.At(1 << 20)) },
 		"fades":         func(p *profile.Profile) float64 { return float64(p.Cache.Fades) },
 		"cached":        func(p *profile.Profile) float64 { return float64(p.Cache.Upload.At(4 << 20)) },
 		"uncached":      func(p *profile.Profile) float64 { return float64(p.Curves.PageableUpload.At(4 << 20)) },

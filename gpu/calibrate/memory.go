@@ -1,6 +1,7 @@
 package calibrate
 
 import (
+	"slices"
 	"time"
 
 	"syncscope/gpu/profile"
@@ -57,7 +58,7 @@ func allocPages(size int64) workload.Step {
 	return workload.Step{Op: workload.Alloc, Buffer: managedName, Size: units.Size{Bytes: size}, Memory: workload.Managed}
 }
 
-// managedProbe moves pages back and forth only twice in an allocation's life. More often, and the driver may throttle them.
+// managedProbe moves pages back and forth only twice in an allocation's life, so that they are not throttled.
 func managedProbe(costs *profile.Managed, size int64) []managedCost {
 	alloc, freeing := allocPages(size), callOf(timeline.Free)
 	return []managedCost{
@@ -113,5 +114,36 @@ func (s *session) managed() {
 	moving := costs.PrefetchToGPU.At(size) + costs.PrefetchToCPU.At(size)
 	costs.Deferral = profile.Of((queued.pages(3) + queued.pages(5) - moving) / 2)
 	costs.PrefetchCall = profile.Of(queued.call(5, timeline.Copy))
+	costs.FirstUse = s.firstUse()
+	costs.WriteThrottle = s.throttle(writePages, costs.FaultToGPU, costs.WriteToCPU)
+	costs.ReadThrottle = s.throttle(readPages, costs.FaultToGPU, costs.ReadToCPU)
 	s.profile.Managed = costs
+}
+
+// firstUse is by how much the first life of a page in a run is longer than the next.
+func (s *session) firstUse() profile.Micros {
+	const lives = 4
+	p := s.run(repeated(lives, allocPages(managedSizes[0]), writePages, usePages, sync, readPages, freePages), repeats)
+	var lengths [lives]time.Duration
+	for _, call := range p.Calls {
+		lengths[min(int(call.Iteration), lives-1)] += call.Duration()
+	}
+	return profile.Of(lengths[0] - typical(lengths[1:]))
+}
+
+// throttle sends pages back and forth without a pause, and sees how much longer their moves become.
+func (s *session) throttle(touch workload.Step, out, back profile.Curve) (curve profile.Curve) {
+	const counted, largest = 8, 4 << 20
+	trip := []workload.Step{usePages, sync, touch}
+	for _, size := range managedSizes[:slices.Index(managedSizes, largest)+1] {
+		start := slices.Concat([]workload.Step{allocPages(size), writePages}, slices.Repeat(trip, profile.FreeTrips))
+		steps := slices.Concat(start, slices.Repeat(trip, counted), []workload.Step{freePages})
+		p := s.run(repeated(1, steps...), 3)
+		var moving time.Duration
+		for step := len(start); step < len(steps); step++ {
+			moving += p.pages(step)
+		}
+		curve = append(curve, profile.Point{Size: size, Time: profile.Of(moving/counted - out.At(size) - back.At(size))})
+	}
+	return curve
 }

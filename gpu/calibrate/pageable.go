@@ -13,8 +13,11 @@ import (
 // Probes of pageable copies. A download's rate hardly depends on the CPU's caches, and an upload's can double.
 
 var (
-	smallSizes = []int64{4, 512, 4 << 10, 16 << 10, 32 << 10, 64 << 10}
-	largeSizes = []int64{256 << 10, 1 << 20, 3 << 19, 2 << 20, 4 << 20, 6 << 20, 8 << 20, 16 << 20, 32 << 20, 128 << 20}
+	// A download of part of a cache line takes longer, so two of the sizes are not round.
+	smallSizes = []int64{4, 24, 600, 4 << 10, 16 << 10, 32 << 10, 64 << 10}
+	largeSizes = []int64{
+		256 << 10, 1 << 20, 3 << 19, 2 << 20, 4 << 20, 6 << 20, 8 << 20, 12 << 20, 16 << 20, 32 << 20, 128 << 20,
+	}
 )
 
 func pageableUpload(size int64) workload.Step {

@@ -16,8 +16,11 @@ func (p *Profile) check() error {
 	}
 	for _, table := range tables {
 		for field, value := range table.Fields() {
+			key, options, _ := strings.Cut(field.Tag.Get("toml"), ",")
+			if value.IsZero() && strings.Contains(options, "omitempty") {
+				continue
+			}
 			if err := checkValue(value); err != nil {
-				key, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
 				return fmt.Errorf("%s: %w", key, err)
 			}
 		}

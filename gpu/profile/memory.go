@@ -12,10 +12,14 @@ type Pool struct {
 	Gap   Micros `toml:"gap_us" comment:"by which a free delays its stream's next work"`
 }
 
+// FreeTrips is how often managed pages can go to the GPU and back before the driver throttles them.
+const FreeTrips = 2
+
 // Managed is what managed memory costs.
 type Managed struct {
 	PrefetchCall Micros `toml:"prefetch_call_us" comment:"on a stream that is busy"`
 	Deferral     Micros `toml:"prefetch_deferral_us" comment:"added to such a prefetch, which a thread of the driver's makes"`
+	FirstUse     Micros `toml:"first_use_us,omitempty" comment:"added once in a run"`
 
 	Alloc         Curve `toml:"alloc,inline,multiline"`
 	FirstOnCPU    Curve `toml:"first_touch_on_cpu,inline,multiline"`
@@ -30,6 +34,8 @@ type Managed struct {
 	FreeUntouched Curve `toml:"free_untouched,inline,multiline"`
 	FreeOnCPU     Curve `toml:"free_on_cpu,inline,multiline"`
 	FreeOnGPU     Curve `toml:"free_on_gpu,inline,multiline"`
+	WriteThrottle Curve `toml:"write_throttle,omitempty,inline,multiline" comment:"added to a quick round trip by faults"`
+	ReadThrottle  Curve `toml:"read_throttle,omitempty,inline,multiline"`
 }
 
 // HasPool reports whether the profile has costs of its own for stream-ordered allocation.

@@ -6,6 +6,7 @@ import (
 	"syncscope/gpu/profile"
 	"syncscope/gpu/program"
 	"syncscope/gpu/timeline"
+	"syncscope/gpu/units"
 	"syncscope/gpu/workload"
 )
 
@@ -117,4 +118,23 @@ func (b *backlog) free(bytes int64, alone, now time.Duration) time.Duration {
 	took := alone + b.reclaim(now)
 	b.blocks = append(b.blocks, freedBlock{bytes, max(b.doneAt(), now) + perGigabyte(b.Gigabyte, bytes)})
 	return took
+}
+
+// pageHistory is what a managed buffer has been through since its alloc.
+type pageHistory struct {
+	mapped  bool          // the CPU has touched it
+	trips   int           // back to the CPU, by faults
+	backAt  time.Duration // when the last of those ended
+	leaving time.Duration // how long its last faults on the GPU took
+}
+
+// delay is the mean of what the driver adds to a round trip, to hold back pages that keep changing sides.
+// It shrinks with the time that they stayed in between. A large buffer's pages stay while its others move.
+func (p *pageHistory) delay(throttle profile.Curve, bytes int64, now time.Duration) time.Duration {
+	const forgottenAfter = 1500 * time.Microsecond
+	if p.trips < profile.FreeTrips || len(throttle) == 0 || bytes > throttle[len(throttle)-1].Size {
+		return 0
+	}
+	stayed := min(max(now-p.backAt-p.leaving, 0), forgottenAfter)
+	return time.Duration(float64(throttle.At(bytes)) * units.Ratio(forgottenAfter-stayed, forgottenAfter))
 }

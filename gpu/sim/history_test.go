@@ -67,6 +67,40 @@ func TestAllocationsWaitOnlyOnceFreedMemoryHasPiledUp(t *testing.T) {
 	}
 }
 
+func TestPagesThatKeepChangingSidesAreThrottled(t *testing.T) {
+	const firstUse, throttle = 400 * time.Microsecond, 900 * time.Microsecond
+	plain, on := open(t, "pcie4"), open(t, "pcie4")
+	on.Managed.FirstUse = profile.Of(firstUse)
+	on.Managed.ReadThrottle = profile.Curve{{Size: 2 << 20, Time: profile.Of(throttle)}}
+	for _, c := range []struct {
+		size, kernel, touch string
+		trips               int
+		want                time.Duration
+	}{
+		{"1 MiB", "1 us", "read", 2, 0},
+		{"1 MiB", "1 us", "read", 6, 4 * throttle},
+		{"1 MiB", "750 us", "read", 6, 2 * throttle},
+		{"1 MiB", "2 ms", "read", 6, 0},
+		{"8 MiB", "1 us", "read", 6, 0},
+		{"1 MiB", "1 us", "write", 6, 0},
+	} {
+		steps := []string{
+			fmt.Sprintf(`op = "alloc", buffer = "b", memory = "managed", size = %q`, c.size),
+			`op = "write", buffer = "b"`,
+		}
+		for range c.trips {
+			steps = append(steps, fmt.Sprintf(`op = "kernel", time = %q, writes = ["b"]`, c.kernel),
+				`op = "sync"`, fmt.Sprintf(`op = %q, buffer = "b"`, c.touch))
+		}
+		w := workloadtest.Parse(t, "", append(steps, `op = "free", buffer = "b"`)...)
+		_, without := simulate(t, w, plain).Extent()
+		_, with := simulate(t, w, on).Extent()
+		if added := with - without - firstUse; (added - c.want).Abs() > c.want/25 {
+			t.Errorf("%+v: throttling adds %v", c, added)
+		}
+	}
+}
+
 func TestTheCaptionSaysWhatIsAssumed(t *testing.T) {
 	on := open(t, "pcie4")
 	on.Details = []string{"copy speeds from a trace"}

@@ -45,22 +45,34 @@ func (h *host) manage(call *timeline.Call, instruction program.Instruction) {
 		}
 		h.enqueue(call.Stream, h.costs.Launch.Duration())
 		// The kernel's blocks keep their places while they wait for the pages.
-		job := hardware.Job{Uses: hardware.Processors, Share: hardware.WholeGPU, Work: byBlock(curve, bytes)}
+		job := hardware.Job{Uses: hardware.Processors, Share: hardware.WholeGPU, Work: byBlock(curve, bytes) + h.firstUse()}
+		h.pages[call.Buffer].leaving = job.Work
 		h.gpu.submit(index, h.now, job)
 	case program.FaultOut:
-		curve := costs.WriteToCPU
+		curve, throttle := costs.WriteToCPU, costs.WriteThrottle
 		if step.Op == workload.Read {
-			curve = costs.ReadToCPU
+			curve, throttle = costs.ReadToCPU, costs.ReadThrottle
 		}
-		work := byBlock(curve, bytes)
-		if !h.mapped[call.Buffer] { // the CPU's first touch has a fixed cost, wherever the pages are
+		history := &h.pages[call.Buffer]
+		work := byBlock(curve, bytes) + history.delay(throttle, bytes, h.now)
+		if !history.mapped { // the CPU's first touch has a fixed cost, wherever the pages are
 			work += costs.FirstOnCPU.At(1)
 		}
 		h.gpu.Submit(index, h.now, hardware.Job{Uses: hardware.Nothing, Work: work})
 		h.now = h.gpu.endOf(index)
+		history.trips++
+		history.backAt = h.now
 	default:
+		h.now += h.firstUse()
 		h.prefetch(call, instruction)
 	}
+}
+
+// firstUse is a cost that only the run's first move or touch of managed pages pays.
+func (h *host) firstUse() time.Duration {
+	cost := h.managed.FirstUse.Duration()
+	h.managed.FirstUse = 0
+	return cost
 }
 
 // prefetch is async only behind other work. On an idle stream the driver does most of it in the call.
@@ -112,15 +124,15 @@ func (h *host) touch(call *timeline.Call, pages program.Pages) {
 	const cacheMisses = 100 * time.Nanosecond
 	h.now += cacheMisses
 	if pages == program.Untouched && h.program.Buffers[call.Buffer].Memory == workload.Managed {
-		h.now += byBlock(h.managed.FirstOnCPU, h.allocated[call.Buffer])
+		h.now += byBlock(h.managed.FirstOnCPU, h.allocated[call.Buffer]) + h.firstUse()
 	}
-	h.mapped[call.Buffer] = true
+	h.pages[call.Buffer].mapped = true
 }
 
 // managedCost is that of an alloc, or of a free, which depends on where the pages are.
 func (h *host) managedCost(call *timeline.Call, pages program.Pages) time.Duration {
 	costs, bytes := &h.managed, h.allocated[call.Buffer]
-	h.mapped[call.Buffer] = false
+	h.pages[call.Buffer] = pageHistory{}
 	switch {
 	case call.Kind == timeline.Alloc:
 		return costs.Alloc.At(bytes)

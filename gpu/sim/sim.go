@@ -46,7 +46,7 @@ func RunInPlace(p *program.Program, on *profile.Profile) *timeline.Timeline {
 
 func fill(t *timeline.Timeline, p *program.Program, on *profile.Profile) *timeline.Timeline {
 	h := host{program: p, costs: &on.Host, curves: &on.Curves, gpu: newDevice(t, &on.Device, p.Workload.Graph), links: t.Links, allocated: make([]int64, len(t.Buffers))}
-	h.pooled, h.mapped = make([]bool, len(t.Buffers)), make([]bool, len(t.Buffers))
+	h.pooled, h.pages = make([]bool, len(t.Buffers)), make([]pageHistory, len(t.Buffers))
 	h.borrowCosts(t, on)
 	h.cache = newCache(p, &on.Cache)
 	h.freed = backlog{Freed: on.Freed}
@@ -74,7 +74,7 @@ type host struct {
 	staged    []int32         // the upload in each staging slot that was filled, oldest first; all streams share them
 	allocated []int64         // each buffer's present size
 	pooled    []bool          // and whether it is from the pool
-	mapped    []bool          // or, if managed, has been touched by the CPU
+	pages     []pageHistory   // or, if it is managed, its history
 }
 
 func (h *host) spend(cost profile.Micros) { h.now += cost.Duration() }
