@@ -46,18 +46,22 @@ func Run(measure MeasureFunc, report func(stage string, done, total int)) (*prof
 	s := &session{measure: measure, profile: profile.Profile{Format: profile.Format, Measured: true}}
 	start := time.Now()
 	for pass := range mostPasses {
-		began := time.Now()
+		var nextPass time.Duration
 		for i, stage := range stages {
 			if stage.once && pass > 0 {
 				continue
 			}
 			report(stage.name, pass*len(stages)+i, mostPasses*len(stages))
+			began := time.Now()
 			if stage.measure(s); s.err != nil {
 				return nil, s.err
 			}
+			if !stage.once {
+				nextPass += time.Since(began)
+			}
 		}
 		passes = append(passes, s.profile)
-		if time.Since(start)+time.Since(began) > budget {
+		if time.Since(start)+nextPass > budget {
 			break
 		}
 	}

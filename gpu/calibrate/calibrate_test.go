@@ -4,6 +4,8 @@ import (
 	"errors"
 	"math"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"syncscope/gpu/calibrate"
 	"syncscope/gpu/profile"
@@ -71,4 +73,25 @@ func TestStopsAtAnyFailedProbe(t *testing.T) {
 			t.Fatalf("after %d good probes: %v, and %d calls", working, err, calls)
 		}
 	}
+}
+
+// One pass has no guard against a disturbance, so the stages that run once must not count against a second.
+func TestASlowHostStillGetsASecondPass(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		takes := map[string]time.Duration{"Launches": 7 * time.Second, "Start-up": 3 * time.Second}
+		var stage string
+		passes := 0
+		_, err := calibrate.Run(func(w workload.Workload, _ int) (*result.Result, error) {
+			time.Sleep(takes[stage])
+			stage = ""
+			return workloadtest.Simulate(t, w), nil
+		}, func(name string, _, _ int) {
+			if stage = name; name == "Launches" {
+				passes++
+			}
+		})
+		if err != nil || passes != 2 {
+			t.Errorf("%d passes (%v)", passes, err)
+		}
+	})
 }
