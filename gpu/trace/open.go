@@ -13,6 +13,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/sourcegraph/conc"
+
 	"syncscope/gpu/analysis"
 	"syncscope/gpu/result"
 	"syncscope/gpu/trace/capture"
@@ -177,9 +179,13 @@ func (s *source) analyse(title string, recorded *capture.Capture) (*result.Resul
 	if err := s.ctx.Err(); err != nil {
 		return nil, err
 	}
-	r = Within(r, DefaultRange(t))
-	r.Warnings = append(r.Analysis.Recording().Warn(r.Warnings), warnOfLaterWork(t)...)
-	return r, nil
+	chosen, leftOut := defaultRange(t)
+	var checking conc.WaitGroup // which can take a whole replay
+	checking.Go(func() { warnings = r.Analysis.Recording().Warn(warnings) })
+	analysed := Within(r, chosen)
+	checking.Wait()
+	analysed.Warnings = slices.Concat(warnings, leftOut)
+	return analysed, nil
 }
 
 // handlerName is how tensorboard_trace_handler names a file: after the host.

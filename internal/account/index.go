@@ -25,6 +25,7 @@ type Index struct {
 	Timeline   *timeline.Timeline // with its facts
 	Known      timeline.Known
 	LaunchCost time.Duration // of a typical launch call, when the queue has room
+	ByStart    []int32       // the activities, in the order that they started
 
 	Totals  Totals
 	Stalls  []Stall // the longest first
@@ -42,6 +43,8 @@ type Index struct {
 	holders   map[int32]int32     // for a call that another thread's copy held up, that copy
 	backward  map[int32][]Awaited // by process, what autograd's launches waited behind in a full queue, by start
 	blockages []blockage          // only where there are threads to choose from
+
+	continued, unmodelled []bool // beside a whole program's steps, or nil
 }
 
 // streamIndex finds the activities of one stream by time.
@@ -68,13 +71,17 @@ func New(t *timeline.Timeline) *Index {
 	var beside conc.WaitGroup
 	beside.Go(func() {
 		x.Hazards, x.Races = order.Hazards(t), order.Races(t)
-		x.devices = busyDevices(t)
-		x.findThreadEnds()
+		x.ByStart = byStart(t)
+		x.devices = x.busyDevices()
+		if x.Known.WholeProgram {
+			x.continued, x.unmodelled = continuedSteps(t), unmodelledSteps(t)
+		}
 	})
 	x.indexActivities()
 	x.indexLinks()
 	x.measureQueues()
 	x.findHeldCalls()
+	x.findThreadEnds()
 	beside.Wait()
 	x.sumWhole()
 	return x
