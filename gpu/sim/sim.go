@@ -8,6 +8,8 @@ package sim
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"syncscope/gpu/profile"
@@ -27,14 +29,19 @@ func Run(p *program.Program, on *profile.Profile) *timeline.Timeline {
 	return fill(p.NewTimeline(source), p, on)
 }
 
-// linkSpeed is the rate of a large pinned upload. Hosts with the same card differ in it by half.
+// linkSpeed is the rates of a large pinned copy in the two directions. Hosts with the same card differ in them by half.
 func linkSpeed(on *profile.Profile) string {
 	const large = 128 << 20
-	gigabytesPerSecond := large / float64(max(on.Curves.PinnedUpload.At(large), 1))
-	if gigabytesPerSecond < 10 {
-		return fmt.Sprintf("%.2g GB/s link", gigabytesPerSecond)
+	up, down := on.Curves.PinnedUpload.At(large), on.Curves.PinnedDownload.At(large)
+	var rates []string
+	for _, took := range []time.Duration{max(up, down), min(up, down)} {
+		gigabytesPerSecond, format := large/float64(max(took, 1)), "%.0f"
+		if gigabytesPerSecond < 10 {
+			format = "%.2g"
+		}
+		rates = append(rates, fmt.Sprintf(format, gigabytesPerSecond))
 	}
-	return fmt.Sprintf("%.0f GB/s link", gigabytesPerSecond)
+	return strings.Join(slices.Compact(rates), "–") + " GB/s link"
 }
 
 // RunInPlace is Run for a program that is not needed again: it writes the times into its plan, and saves a copy of that.

@@ -112,7 +112,9 @@ func follow(w workload.Workload, names *numbering) *flow {
 		a := access{step: step, reads: names.of(step.Reads), writes: names.of(step.Writes)}
 		switch step.Op {
 		case workload.Upload:
-			a.reads = append(a.reads, names.of([]string{step.Buffer})...)
+			if len(step.Writes) > 0 { // otherwise the workload does not say that anything uses the data
+				a.reads = append(a.reads, names.of([]string{step.Buffer})...)
+			}
 		case workload.Download, workload.Write, workload.Alloc:
 			a.writes = append(a.writes, names.of([]string{step.Buffer})...)
 		default:

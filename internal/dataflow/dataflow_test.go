@@ -28,6 +28,8 @@ func TestWhatLanesSplit(t *testing.T) {
 		{"a rare update", "iterations = 500\nlanes = 2", []string{upload, model, train + ", every = 400"}, "w"},
 		{"an input that lasts", "iterations = 9", []string{upload + ", every = 4", model}, "x"},
 		{"a result that is the next input", "iterations = 9", []string{upload, model, download + `"in"`}, "in"},
+		{"one host buffer both ways, with no device data", "iterations = 9",
+			[]string{`op = "upload", size = 8, buffer = "b"`, `op = "download", size = 8, buffer = "b"`}, ""},
 		{"a result that is read late", "iterations = 9",
 			[]string{`op = "read", buffer = "out"`, upload, model, download + `"out"`}, ""},
 		{"scratch memory", "iterations = 9", []string{alloc, upload, model, train, free}, ""},

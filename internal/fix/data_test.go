@@ -9,8 +9,9 @@ import (
 )
 
 func TestNoFixFeedsALoopItsOldData(t *testing.T) {
-	decoding := workloadtest.Parse(t, "iterations = 20", `op = "upload", size = 8, buffer = "token"`,
-		`op = "kernel", time = "1 ms"`, `op = "download", size = 8, buffer = "token"`)
+	decoding := workloadtest.Parse(t, "iterations = 20", `op = "upload", size = 8, buffer = "token", writes = ["x"]`,
+		`op = "kernel", time = "1 ms", reads = ["x"], writes = ["y"]`,
+		`op = "download", size = 8, buffer = "token", reads = ["y"]`)
 	for _, each := range []fix.Fix{fix.ReadLess, fix.Pipeline} {
 		if _, err := fix.Apply(decoding, each, []int32{2}); err == nil || !strings.Contains(err.Error(), `"token"`) {
 			t.Errorf("%s: %v", each, err)
