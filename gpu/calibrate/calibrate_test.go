@@ -95,3 +95,26 @@ func TestASlowHostStillGetsASecondPass(t *testing.T) {
 		}
 	})
 }
+
+func TestFindsTheEndOfALargeCache(t *testing.T) {
+	const fits, tooLarge = 64 << 20, 128 << 20
+	host, _ := profile.Open("pcie4")
+	uncached := host.Curves.PageableUpload
+	got, err := calibrate.Run(func(w workload.Workload, _ int) (*result.Result, error) {
+		r := workloadtest.Simulate(t, w)
+		if len(w.Steps) == 1 && w.Steps[0].Memory == workload.Pageable && w.Steps[0].Size.Bytes <= fits {
+			for i := range r.Timeline.Calls {
+				call := &r.Timeline.Calls[i]
+				call.End -= call.Duration() / 2
+			}
+		}
+		return r, nil
+	}, quietly)
+	if err != nil {
+		t.Fatal(err)
+	}
+	cached := got.Cache.Upload
+	if cached[len(cached)-1].Size != tooLarge || cached.At(fits) > uncached.At(fits)*6/10 {
+		t.Errorf("got %v", cached)
+	}
+}

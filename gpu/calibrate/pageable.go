@@ -14,10 +14,11 @@ import (
 
 var (
 	// A download of part of a cache line takes longer, so two of the sizes are not round.
-	smallSizes = []int64{4, 24, 600, 4 << 10, 16 << 10, 32 << 10, 64 << 10}
-	largeSizes = []int64{
-		256 << 10, 1 << 20, 3 << 19, 2 << 20, 4 << 20, 6 << 20, 8 << 20, 12 << 20, 16 << 20, 32 << 20, 128 << 20,
-	}
+	smallSizes  = []int64{4, 24, 600, 4 << 10, 16 << 10, 32 << 10, 64 << 10}
+	middleSizes = []int64{256 << 10, 1 << 20, 3 << 19, 2 << 20, 4 << 20, 6 << 20, 8 << 20, 12 << 20, 16 << 20, 32 << 20}
+	largeSizes  = slices.Concat(middleSizes, []int64{128 << 20})
+	// A server's cache can hold over 100 MB.
+	cachedSizes = slices.Concat(middleSizes, []int64{64 << 20, 128 << 20})
 )
 
 func pageableUpload(size int64) workload.Step {
@@ -54,11 +55,15 @@ func (s *session) smallCopies(op workload.Op) profile.Curve {
 // cachedUploads repeats one upload of each size, up to the first that gains next to nothing by it.
 func (s *session) cachedUploads(uncached profile.Curve) (cached profile.Curve) {
 	const noGain, alwaysFits = 0.85, 1 << 20
-	for _, point := range uncached[:max(len(uncached)-1, 1)] {
-		iterations := int(min(max(48<<20/point.Size, 3), 32))
-		took := profile.Of(s.run(repeated(iterations, pageableUpload(point.Size)), 1).call(0, timeline.Copy))
-		cached = append(cached, profile.Point{Size: point.Size, Time: min(took, point.Time)})
-		if point.Size > alwaysFits && took > noGain*point.Time {
+	for _, size := range cachedSizes {
+		if size > uncached[len(uncached)-1].Size {
+			break
+		}
+		iterations := int(min(max(48<<20/size, 3), 32))
+		took := profile.Of(s.run(repeated(iterations, pageableUpload(size)), 1).call(0, timeline.Copy))
+		slow := profile.Of(uncached.At(size))
+		cached = append(cached, profile.Point{Size: size, Time: min(took, slow)})
+		if size > alwaysFits && took > noGain*slow {
 			break
 		}
 	}

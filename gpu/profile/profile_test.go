@@ -61,3 +61,11 @@ func TestMedianGoesNumberByNumber(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestOneShortPassDoesNotCutACurve(t *testing.T) {
+	pass := func(cached ...Point) Profile { return Profile{Cache: Cache{Upload: cached}} }
+	got := Median([]Profile{pass(Point{1, 9}), pass(Point{1, 2}, Point{2, 5}), pass(Point{1, 3}, Point{2, 4}, Point{4, 8})})
+	if want := (Curve{{1, 3}, {2, 4}}); !reflect.DeepEqual(got.Cache.Upload, want) {
+		t.Errorf("got %v", got.Cache.Upload)
+	}
+}

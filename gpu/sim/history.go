@@ -122,17 +122,26 @@ func (b *backlog) free(bytes int64, alone, now time.Duration) time.Duration {
 
 // pageHistory is what a managed buffer has been through since its alloc.
 type pageHistory struct {
-	mapped  bool          // the CPU has touched it
-	trips   int           // back to the CPU, by faults
-	backAt  time.Duration // when the last of those ended
-	leaving time.Duration // how long its last faults on the GPU took
+	mapped     bool          // the CPU has touched it
+	quickMoves int           // by faults, each soon after the one before
+	leftAt     time.Duration // when the GPU last asked for it
+	leaving    time.Duration // how long those faults took
+	backAt     time.Duration // when the CPU last got it
+}
+
+// move notes faults on pages that have stayed on one side for so long. The driver counts only quick returns.
+func (p *pageHistory) move(stayed time.Duration) {
+	const quick = 500 * time.Microsecond
+	if p.mapped && stayed < quick {
+		p.quickMoves++
+	}
 }
 
 // delay is the mean of what the driver adds to a round trip, to hold back pages that keep changing sides.
 // It shrinks with the time that they stayed in between. A large buffer's pages stay while its others move.
 func (p *pageHistory) delay(throttle profile.Curve, bytes int64, now time.Duration) time.Duration {
 	const forgottenAfter = 1500 * time.Microsecond
-	if p.trips < profile.FreeTrips || len(throttle) == 0 || bytes > throttle[len(throttle)-1].Size {
+	if p.quickMoves <= 2*profile.FreeTrips || len(throttle) == 0 || bytes > throttle[len(throttle)-1].Size {
 		return 0
 	}
 	stayed := min(max(now-p.backAt-p.leaving, 0), forgottenAfter)

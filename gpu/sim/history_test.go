@@ -79,7 +79,8 @@ func TestPagesThatKeepChangingSidesAreThrottled(t *testing.T) {
 	}{
 		{"1 MiB", "1 us", "read", 2, 0},
 		{"1 MiB", "1 us", "read", 6, 4 * throttle},
-		{"1 MiB", "750 us", "read", 6, 2 * throttle},
+		{"1 MiB", "750 us", "read", 4, 0},
+		{"1 MiB", "750 us", "read", 6, throttle},
 		{"1 MiB", "2 ms", "read", 6, 0},
 		{"8 MiB", "1 us", "read", 6, 0},
 		{"1 MiB", "1 us", "write", 6, 0},

@@ -46,7 +46,9 @@ func (h *host) manage(call *timeline.Call, instruction program.Instruction) {
 		h.enqueue(call.Stream, h.costs.Launch.Duration())
 		// The kernel's blocks keep their places while they wait for the pages.
 		job := hardware.Job{Uses: hardware.Processors, Share: hardware.WholeGPU, Work: byBlock(curve, bytes) + h.firstUse()}
-		h.pages[call.Buffer].leaving = job.Work
+		history := &h.pages[call.Buffer]
+		history.move(h.now - history.backAt)
+		history.leftAt, history.leaving = h.now, job.Work
 		h.gpu.submit(index, h.now, job)
 	case program.FaultOut:
 		curve, throttle := costs.WriteToCPU, costs.WriteThrottle
@@ -60,7 +62,7 @@ func (h *host) manage(call *timeline.Call, instruction program.Instruction) {
 		}
 		h.gpu.Submit(index, h.now, hardware.Job{Uses: hardware.Nothing, Work: work})
 		h.now = h.gpu.endOf(index)
-		history.trips++
+		history.move(call.Start - history.leftAt)
 		history.backAt = h.now
 	default:
 		h.now += h.firstUse()
@@ -125,6 +127,7 @@ func (h *host) touch(call *timeline.Call, pages program.Pages) {
 	h.now += cacheMisses
 	if pages == program.Untouched && h.program.Buffers[call.Buffer].Memory == workload.Managed {
 		h.now += byBlock(h.managed.FirstOnCPU, h.allocated[call.Buffer]) + h.firstUse()
+		h.pages[call.Buffer].backAt = h.now
 	}
 	h.pages[call.Buffer].mapped = true
 }
