@@ -116,7 +116,7 @@ func TestRecordedLines(t *testing.T) {
 		t.Parallel()
 		outcome, _ := runRecorded(t, programsFolder(t), strings.Fields(
 			"python3 -m torch.distributed.run --standalone --local-addr 127.0.0.1 --nproc-per-node 2 ranks.py")...)
-		if job := must(ranks.Open(t.Context(), outcome.File, ranks.Options{}))(t); len(job.Ranks) != 2 {
+		if job := must(ranks.Look(outcome.File).OpenJob(t.Context(), ranks.Options{}))(t); len(job.Ranks) != 2 {
 			t.Errorf("%d ranks, want 2", len(job.Ranks))
 		}
 	})

@@ -70,6 +70,7 @@ func TestAllocationsWaitOnlyOnceFreedMemoryHasPiledUp(t *testing.T) {
 func TestPagesThatKeepChangingSidesAreThrottled(t *testing.T) {
 	const firstUse, throttle = 400 * time.Microsecond, 900 * time.Microsecond
 	plain, on := open(t, "pcie4"), open(t, "pcie4")
+	plain.Managed.ReadThrottle = nil
 	on.Managed.FirstUse = profile.Of(firstUse)
 	on.Managed.ReadThrottle = profile.Curve{{Size: 2 << 20, Time: profile.Of(throttle)}}
 	for _, c := range []struct {

@@ -97,11 +97,6 @@ const (
 	NotMatched   timeline.WarningID = "not-matched"
 )
 
-// Open is OpenJob for a path that is known to be a job's.
-func Open(ctx context.Context, path string, options Options) (*Job, error) {
-	return Look(path).OpenJob(ctx, options)
-}
-
 // OpenJob reads a recording's ranks, or the traces in a folder, but not its hidden files or its sub-folders.
 // A file that it cannot use becomes a warning, unless no file is left.
 func (in Input) OpenJob(ctx context.Context, options Options) (*Job, error) {

@@ -17,7 +17,7 @@ const ms = time.Millisecond
 
 func open(t *testing.T, folder string) *Job {
 	t.Helper()
-	j, err := Open(t.Context(), folder, Options{})
+	j, err := Look(folder).OpenJob(t.Context(), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -152,7 +152,7 @@ func TestRowsAgreeWithEachRanksOwnReport(t *testing.T) {
 func TestProgressAndCancel(t *testing.T) {
 	folder := rankstest.Job{Ranks: 4, Steps: 2}.Write(t)
 	reached := 0.0
-	_, err := Open(t.Context(), folder, Options{Progress: func(_ string, fraction float64) {
+	_, err := Look(folder).OpenJob(t.Context(), Options{Progress: func(_ string, fraction float64) {
 		if fraction < reached {
 			t.Errorf("progress went back from %g to %g", reached, fraction)
 		}
@@ -162,7 +162,7 @@ func TestProgressAndCancel(t *testing.T) {
 		t.Errorf("reached %g: %v", reached, err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if _, err := Open(ctx, folder, Options{Progress: func(string, float64) { cancel() }}); !errors.Is(err, context.Canceled) {
+	if _, err := Look(folder).OpenJob(ctx, Options{Progress: func(string, float64) { cancel() }}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want it cancelled", err)
 	}
 }

@@ -64,7 +64,7 @@ func TestFolderWithNoTrace(t *testing.T) {
 	folder := t.TempDir()
 	refused := func(want string) {
 		t.Helper()
-		if _, err := Open(t.Context(), folder, Options{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Look(folder).OpenJob(t.Context(), Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -100,7 +100,7 @@ for step in range(10 + int(os.environ["RANK"])):
 	if !ranks.Look(path).IsJob() {
 		t.Fatalf("not a job: %v\n%s", outcome.Unrecorded, &b.output)
 	}
-	job, err := ranks.Open(t.Context(), path, ranks.Options{})
+	job, err := ranks.Look(path).OpenJob(t.Context(), ranks.Options{})
 	if err != nil || len(job.Ranks) != 2 || job.Size != 2 {
 		t.Fatalf("got %+v, %v", job, err)
 	}
