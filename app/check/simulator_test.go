@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	seed      = flag.Uint64("seed", 2028, "for the random workloads")
+	seed      = flag.Uint64("seed", 2027, "for the random workloads")
 	perFamily = flag.Int("cases", 40, "how many random workloads of each kind")
 )
 

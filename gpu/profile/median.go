@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// Median combines measurements of one GPU, number by number. Their curves have the
-// same sizes as far as they go, and it keeps those that most of them reach.
+// Median combines measurements of one GPU, number by number. Of two it takes the lower, since
+// disturbances add time. Their curves have the same sizes as far as they go, and it keeps those that most reach.
 func Median(passes []Profile) *Profile {
 	values := make([]reflect.Value, len(passes))
 	for i := range passes {
@@ -32,16 +32,14 @@ func storeMedian(values []reflect.Value) {
 	case first.Type() == reflect.TypeFor[Curve]():
 		first.Set(reflect.ValueOf(medianCurve(values)))
 	case first.CanInt():
-		low, _ := middle(values, reflect.Value.Int)
-		first.SetInt(low)
+		first.SetInt(lowerMedian(values, reflect.Value.Int))
 	case first.CanFloat():
-		first.SetFloat(math.Round(median(values)*1e3) / 1e3)
+		first.SetFloat(math.Round(lowerMedian(values, reflect.Value.Float)*1e3) / 1e3)
 	}
 }
 
-func medianCurve(curves []reflect.Value) (combined Curve) {
-	length, _ := middle(curves, reflect.Value.Len)
-	for i := range length {
+func medianCurve(curves []reflect.Value) (median Curve) {
+	for i := range lowerMedian(curves, reflect.Value.Len) {
 		var points []reflect.Value
 		for _, curve := range curves {
 			if i < curve.Len() {
@@ -49,28 +47,16 @@ func medianCurve(curves []reflect.Value) (combined Curve) {
 			}
 		}
 		storeMedian(points)
-		combined = append(combined, points[0].Interface().(Point))
+		median = append(median, points[0].Interface().(Point))
 	}
-	return combined
+	return median
 }
 
-// median takes the lower of two middle values that are far apart, since a disturbance adds time.
-// To do so always would make every cost low by the host's drift.
-func median(values []reflect.Value) float64 {
-	const drift = 1.2
-	low, high := middle(values, reflect.Value.Float)
-	if high > drift*low {
-		return low
-	}
-	return (low + high) / 2
-}
-
-// middle is the same number twice, if there is an odd count of them.
-func middle[T cmp.Ordered](values []reflect.Value, number func(reflect.Value) T) (low, high T) {
+func lowerMedian[T cmp.Ordered](values []reflect.Value, number func(reflect.Value) T) T {
 	numbers := make([]T, len(values))
 	for i, value := range values {
 		numbers[i] = number(value)
 	}
 	slices.Sort(numbers)
-	return numbers[(len(numbers)-1)/2], numbers[len(numbers)/2]
+	return numbers[(len(numbers)-1)/2]
 }

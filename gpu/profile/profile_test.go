@@ -62,13 +62,6 @@ func TestMedianGoesNumberByNumber(t *testing.T) {
 	}
 }
 
-func TestTwoPassesAreAveragedUnlessOneWasDisturbed(t *testing.T) {
-	got := Median([]Profile{{Host: Host{Launch: 4.4, Wake: 9}}, {Host: Host{Launch: 4, Wake: 3}}})
-	if want := (Host{Launch: 4.2, Wake: 3}); got.Host != want {
-		t.Errorf("got %+v", got.Host)
-	}
-}
-
 func TestOneShortPassDoesNotCutACurve(t *testing.T) {
 	pass := func(cached ...Point) Profile { return Profile{Cache: Cache{Upload: cached}} }
 	got := Median([]Profile{pass(Point{1, 9}), pass(Point{1, 2}, Point{2, 5}), pass(Point{1, 3}, Point{2, 4}, Point{4, 8})})
