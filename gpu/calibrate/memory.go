@@ -8,6 +8,7 @@ import (
 	"syncscope/gpu/timeline"
 	"syncscope/gpu/units"
 	"syncscope/gpu/workload"
+	"syncscope/internal/hardware"
 )
 
 // Probes of memory that not every GPU has. A profile goes without what its GPU refuses.
@@ -136,7 +137,7 @@ func (s *session) throttle(touch workload.Step, out, back profile.Curve) (curve 
 	const counted, largest = 8, 4 << 20
 	trip := []workload.Step{usePages, sync, touch}
 	for _, size := range managedSizes[:slices.Index(managedSizes, largest)+1] {
-		start := slices.Concat([]workload.Step{allocPages(size), writePages}, slices.Repeat(trip, profile.FreeTrips))
+		start := slices.Concat([]workload.Step{allocPages(size), writePages}, slices.Repeat(trip, hardware.FreeTrips))
 		steps := slices.Concat(start, slices.Repeat(trip, counted), []workload.Step{freePages})
 		p := s.run(repeated(1, steps...), 3)
 		var moving time.Duration

@@ -12,9 +12,6 @@ type Pool struct {
 	Gap   Micros `toml:"gap_us" comment:"by which a free delays its stream's next work"`
 }
 
-// FreeTrips is how often managed pages can go to the GPU and straight back before the driver throttles them.
-const FreeTrips = 2
-
 // Managed is what managed memory costs.
 type Managed struct {
 	PrefetchCall Micros `toml:"prefetch_call_us" comment:"on a stream that is busy"`

@@ -8,6 +8,7 @@ import (
 	"syncscope/gpu/timeline"
 	"syncscope/gpu/units"
 	"syncscope/gpu/workload"
+	"syncscope/internal/hardware"
 )
 
 // cache follows how much of each pageable source the CPU's caches hold. That grows
@@ -141,7 +142,7 @@ func (p *pageHistory) move(stayed time.Duration) {
 // It shrinks with the time that they stayed in between. A large buffer's pages stay while its others move.
 func (p *pageHistory) delay(throttle profile.Curve, bytes int64, now time.Duration) time.Duration {
 	const forgottenAfter = 1500 * time.Microsecond
-	if p.quickMoves <= 2*profile.FreeTrips || len(throttle) == 0 || bytes > throttle[len(throttle)-1].Size {
+	if p.quickMoves <= 2*hardware.FreeTrips || len(throttle) == 0 || bytes > throttle[len(throttle)-1].Size {
 		return 0
 	}
 	stayed := min(max(now-p.backAt-p.leaving, 0), forgottenAfter)

@@ -16,6 +16,9 @@ import (
 
 const none = timeline.None
 
+// FreeTrips is how often managed pages can go to the GPU and straight back before the driver throttles them.
+const FreeTrips = 2
+
 // Resource is the hardware that an activity occupies.
 type Resource uint8
 
