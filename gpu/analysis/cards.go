@@ -65,12 +65,13 @@ func (e *evidence) happened(group []*draft) string {
 		if slices.IndexFunc(group, sameKind) < i {
 			continue
 		}
-		var places []string
+		var steps []int32
 		for _, other := range group[i:] {
 			if sameKind(other) && other.Step != first.Step && other.Step != timeline.None {
-				places = append(places, e.called(other.Step))
+				steps = append(steps, other.Step)
 			}
 		}
+		places := e.calledBeside(first.Step, steps)
 		title := strings.ToLower(d.Title[:1]) + d.Title[1:]
 		switch {
 		case d == first && len(places) > 0:

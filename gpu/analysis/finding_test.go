@@ -259,3 +259,20 @@ func TestNoSentenceAnExpertWouldReject(t *testing.T) {
 		}
 	}
 }
+
+func TestACardDoesNotNameItsOwnStepAsAnother(t *testing.T) {
+	const work, item = `op = "host", time = "9 ms"`, `op = "download", label = "z.item()", size = 4`
+	const long = model + ", count = 2"
+	pass := []string{model, toCPU, work}
+	for want, steps := range map[string][]string{
+		"in another step of that name.":              slices.Repeat(pass, 2),
+		"in other steps of that name.":               slices.Repeat(pass, 3),
+		"in z.item() and another step of that name.": slices.Concat([]string{long, toCPU, work, model, item, work}, pass),
+	} {
+		b := append(example{""}, steps...).breakdown(t)
+		says := func(f analysis.Finding) bool { return f.ID == analysis.HiddenWait && strings.Contains(f.Text, want) }
+		if !slices.ContainsFunc(b.Cards, says) {
+			t.Errorf("no card says %q: %+v", want, b.Cards)
+		}
+	}
+}

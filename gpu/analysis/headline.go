@@ -27,7 +27,7 @@ func (e *evidence) headline() story {
 	if len(e.Races) > 0 {
 		return e.raceStory(e.Races[0])
 	}
-	if moves, _, length := e.migrated(); e.large(length) {
+	if moves, length := e.migrated(); e.large(length) {
 		headline := sentence("Page faults moved managed memory for %s.", e.partOfWall(length))
 		detail := sentence("They moved %s, as it was touched.", moves)
 		if e.stepsTold() > 0 {

@@ -30,7 +30,7 @@ func communication(e *evidence) *draft {
 }
 
 // migrated words the pages that moved in the scope, and sums their time.
-func (e *evidence) migrated() (moves string, count int, length time.Duration) {
+func (e *evidence) migrated() (moves string, length time.Duration) {
 	in, back := e.Migrations(e.Scope)
 	var parts []string
 	if in.Count > 0 {
@@ -39,17 +39,17 @@ func (e *evidence) migrated() (moves string, count int, length time.Duration) {
 	if back.Count > 0 {
 		parts = append(parts, units.Bytes(back.Bytes)+" back to the CPU")
 	}
-	return strings.Join(parts, " and "), in.Count + back.Count, in.Time + back.Time
+	return strings.Join(parts, " and "), in.Time + back.Time
 }
 
 func pageMigration(e *evidence) *draft {
-	moves, count, length := e.migrated()
+	moves, length := e.migrated()
 	if !e.noticeable(length) {
 		return nil
 	}
-	text := sentence("Managed memory moved when it was touched: %s, in %s that took %s. "+
+	text := sentence("Managed memory moved when it was touched: %s, which took %s. "+
 		"The kernel or the CPU stands still at each page fault, for longer than the transfer. Prefetching moves the pages ahead of their use, in large pieces.",
-		moves, units.Plural(count, "piece"), length)
+		moves, length)
 	finding := Finding{Step: timeline.None, Title: "Page faults move managed memory", Text: text, Part: Copy}
 	return &draft{Finding: finding, options: []option{{fix: AddPrefetch}}}
 }

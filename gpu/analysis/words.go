@@ -38,6 +38,22 @@ func (e *evidence) called(step int32) string {
 	return nameAt(e.Timeline.Steps[step].Label, e.Timeline.Steps[step].Site, e.Timeline.LineOf(step))
 }
 
+// calledBeside names some steps in a text about another, which may be timeline.None. Its namesakes come last, as one.
+func (e *evidence) calledBeside(subject int32, steps []int32) (names []string) {
+	for _, step := range steps {
+		if subject == timeline.None || e.called(step) != e.called(subject) {
+			names = append(names, e.called(step))
+		}
+	}
+	switch namesakes := len(steps) - len(names); {
+	case namesakes == 1:
+		return append(names, "another step of that name")
+	case namesakes > 1:
+		return append(names, "other steps of that name")
+	}
+	return names
+}
+
 // label is called without the site. The step may be timeline.None.
 func (e *evidence) label(step int32) string {
 	return nameAt(e.Timeline.Label(step), "", e.Timeline.LineOf(step))
