@@ -134,11 +134,12 @@ func stepTable(r *result.Result, maxRows int) table {
 	}, sourceColumns())}
 	for _, s := range steps {
 		label := codeCell(s.Label)
-		if s.Added {
+		switch {
+		case s.Added:
 			label = textCell(s.Label)
-		} else if s.Unmodelled {
+		case s.Unmodelled:
 			label.markdown += " (" + bars.NotModelled + ")"
-		} else if s.Untimed {
+		case s.Untimed:
 			label.markdown += " (untimed)"
 		}
 		t.rows = append(t.rows, slices.Concat([]cell{
