@@ -26,6 +26,7 @@ type evidence struct {
 	idle     replay.Idle
 	verdict  Verdict
 	hostWork []HostWork
+	faults   pageFaults
 
 	passesWith  []int // see countPasses
 	tellsTotals bool  // see about
@@ -39,6 +40,7 @@ func (a *Analysis) gather(scope Scope) *evidence {
 	summing.Go(func() { e.path = a.Recording().CriticalPath(scope) })
 	summing.Go(func() { e.idle = a.Recording().IdleBehind(scope) })
 	summing.Wait()
+	e.faults = e.sumPageFaults()
 	e.passesWith = e.countPasses()
 	e.verdict = e.judge()
 	e.hostWork = e.findHostWork()

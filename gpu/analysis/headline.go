@@ -27,11 +27,11 @@ func (e *evidence) headline() story {
 	if len(e.Races) > 0 {
 		return e.raceStory(e.Races[0])
 	}
-	if moves, length := e.migrated(); e.large(length) {
+	if length := e.faults.length; e.large(length) {
 		headline := sentence("Page faults moved managed memory for %s.", e.partOfWall(length))
-		detail := sentence("They moved %s, as it was touched.", moves)
+		detail := sentence("They moved %s, as it was touched.", e.faults.moves)
 		if e.stepsTold() > 0 {
-			detail = sentence("Over %s they moved %s, as it was touched.", units.Plural(e.stepsTold(), "step"), moves)
+			detail = sentence("Over %s they moved %s, as it was touched.", units.Plural(e.stepsTold(), "step"), e.faults.moves)
 		}
 		return story{headline: headline, detail: detail, about: []FindingID{PageMigration}, step: timeline.None}
 	}

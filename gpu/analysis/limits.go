@@ -44,7 +44,7 @@ func copyBound(e *evidence) *draft {
 	if e.verdict != CopyBound || step == nil {
 		return nil
 	}
-	if _, faulting := e.migrated(); facts.Memory == timeline.Managed && e.large(faulting) { // the faults are the cost
+	if facts.Memory == timeline.Managed && e.large(e.faults.length) { // the faults are the cost
 		return nil
 	}
 	found := &draft{Finding: Finding{Step: step.Step, Title: "The copy really is the cost", Part: Copy}, cause: copiesSlowly, lesson: HalveWork}
@@ -116,7 +116,7 @@ func hostBound(e *evidence) *draft {
 	if work == nil {
 		found.Text = sentence("The GPU stood idle for %s (%s) while the CPU was outside CUDA calls and the ops that make them. "+
 			"No one named piece of work takes much of that; an annotation around a suspect will show its part.", e.cost(e.idle.Work), e.share(e.idle.Work))
-		if _, length := e.migrated(); e.noticeable(length) {
+		if e.noticeable(e.faults.length) {
 			found.Text += " The CPU's page faults on managed memory count as such work."
 		}
 		return found

@@ -29,8 +29,13 @@ func communication(e *evidence) *draft {
 	return &draft{Finding: Finding{Step: stepOrNone(step), Title: "Communication is not hidden behind other work", Text: text, OnGPU: true}}
 }
 
-// migrated words the pages that moved in the scope, and sums their time.
-func (e *evidence) migrated() (moves string, length time.Duration) {
+// pageFaults is the managed pages that moved in the scope because they were touched.
+type pageFaults struct {
+	moves  string // how much went which way
+	length time.Duration
+}
+
+func (e *evidence) sumPageFaults() pageFaults {
 	in, back := e.Migrations(e.Scope)
 	var parts []string
 	if in.Count > 0 {
@@ -39,17 +44,16 @@ func (e *evidence) migrated() (moves string, length time.Duration) {
 	if back.Count > 0 {
 		parts = append(parts, units.Bytes(back.Bytes)+" back to the CPU")
 	}
-	return strings.Join(parts, " and "), in.Time + back.Time
+	return pageFaults{strings.Join(parts, " and "), in.Time + back.Time}
 }
 
 func pageMigration(e *evidence) *draft {
-	moves, length := e.migrated()
-	if !e.noticeable(length) {
+	if !e.noticeable(e.faults.length) {
 		return nil
 	}
 	text := sentence("Managed memory moved when it was touched: %s, which took %s. "+
 		"The kernel or the CPU stands still at each page fault, for longer than the transfer. Prefetching moves the pages ahead of their use, in large pieces.",
-		moves, length)
+		e.faults.moves, e.faults.length)
 	finding := Finding{Step: timeline.None, Title: "Page faults move managed memory", Text: text, Part: Copy}
 	return &draft{Finding: finding, options: []option{{fix: AddPrefetch}}}
 }
